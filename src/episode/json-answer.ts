@@ -7,7 +7,10 @@ export const ASKS = 3;
 const FENCE = /```(?:json)?[^\S\n]*\n([\s\S]*)\n[^\S\n]*```/i;
 
 /** Undefined unless the reply, or its one code fence, is JSON of exactly this shape. */
-export function readJsonAnswer<Shape extends z.ZodType>({ text }: Reply, shape: Shape): z.output<Shape> | undefined {
+export function readJsonAnswer<Shape extends z.ZodType>(
+  { text }: Pick<Reply, "text">,
+  shape: Shape,
+): z.output<Shape> | undefined {
   const bare = text.trim();
   const json = bare.startsWith("{") ? bare : (FENCE.exec(bare)?.[1] ?? bare.replace(/^```(?:json)?|```$/gi, ""));
   try {

@@ -1,9 +1,11 @@
 import * as z from "zod";
+import { HarnessConfig } from "../harness/spec.ts";
 import { listOf } from "../input/validate.ts";
 import { ProviderConfig } from "../model/providers.ts";
 import { ModelConfig, Parameters } from "../model/spec.ts";
 import { MEDIA } from "../scoring/quality.ts";
-import { CONDITION_CHOICES, HARNESSES, MODES, NOISE_LEVELS, REGIMES } from "../suite/axes.ts";
+import { CONDITION_CHOICES, MODES, NOISE_LEVELS, REGIMES } from "../suite/axes.ts";
+import { Name } from "../suite/scenario.ts";
 import { GateConfig } from "./gate-config.ts";
 import { AlertsConfig, ScheduleName, TIMING } from "./schedule-config.ts";
 
@@ -49,7 +51,7 @@ export const RunOptions = z
     mode: listOf(z.enum(MODES)),
     regime: listOf(z.enum(REGIMES)),
     guard: listOf(z.string()),
-    harness: listOf(z.enum(HARNESSES)),
+    harness: listOf(z.string()),
     noise: listOf(z.enum(NOISE_LEVELS)),
     conditions: listOf(z.enum(Object.keys(CONDITION_CHOICES))),
     numTrials: whole(1, 1_000_000),
@@ -96,6 +98,7 @@ export type ScheduleConfig = z.infer<typeof ScheduleConfig>;
 export const Config = RunOptions.extend({
   providers: z.record(z.string(), ProviderConfig).default({}),
   models: z.record(z.string(), ModelConfig).default({}),
+  harnesses: z.record(Name, HarnessConfig).default({}),
   /** Files that export the user's own domains and guards. */
   modules: listOf(z.string()).default([]),
   /** The CloudFormation stack that `--cloud` uses. */

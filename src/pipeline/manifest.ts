@@ -1,11 +1,12 @@
 import * as z from "zod";
+import type { HarnessSpec } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import type { Scoring } from "../scoring/quality.ts";
 import { parseStored } from "../store/damage.ts";
 import { keys, RUNS } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
-import type { HarnessName, Mode, NoiseLevel, Regime } from "../suite/axes.ts";
+import type { Mode, NoiseLevel, Regime, SandboxName } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { GateConfig } from "./gate-config.ts";
 
@@ -31,8 +32,9 @@ export interface Setting {
   mode: Mode | null;
   regime: Regime | null;
   guard: string;
-  harness: HarnessName;
-  /** For workspace tasks only, as is `conditions`. */
+  harness: string;
+  /** For workspace tasks only, as are the two after it. */
+  sandbox?: SandboxName;
   noise?: NoiseLevel;
   /** See `conditionsLabel`. */
   conditions?: string;
@@ -62,6 +64,8 @@ export interface Manifest {
 
   scenarios: Scenario[];
   agents: Agent[];
+  /** Those that the run plays with, so none for an import. */
+  harnesses: HarnessSpec[];
   user: ModelSpec | null;
   judge: ModelSpec | null;
   guardModel: ModelSpec | null;
@@ -95,6 +99,9 @@ export interface Manifest {
    * An import has `task:ID` for the first two, since its files hold no state. */
   digests: Record<string, string>;
 }
+
+export const harnessOf = ({ harnesses }: Manifest, { harness }: Setting): HarnessSpec =>
+  harnesses.find(({ name }) => name === harness) as HarnessSpec;
 
 const Versioned = z.looseObject({ format: z.int() });
 

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { TRAITS } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import type { Sourced } from "../suite/load.ts";
@@ -7,6 +8,7 @@ import { VERSION } from "../version.ts";
 import { RUN_DEFAULTS } from "./config.ts";
 import { digestsOf, promptsOf } from "./digest.ts";
 import { isScripted } from "./episodes.ts";
+import { harnessesOf } from "./harnesses.ts";
 import { FORMAT_VERSION, type Manifest, timeInId } from "./manifest.ts";
 import type { Project } from "./project.ts";
 import { agentsOf, specOf } from "./roles.ts";
@@ -72,6 +74,8 @@ export async function planRun(
     return guard;
   });
 
+  const harnesses = harnessesOf(config, locate);
+
   const named = async (option: "userLlm" | "judgeLlm" | "guardLlm") => {
     const role = config[option];
     return role && !(option === "judgeLlm" && role.model === "none") ? specOf(role, config, locate([option])) : null;
@@ -85,13 +89,16 @@ export async function planRun(
     modes: config.mode,
     regimes: unique(config.regime),
     guards,
-    harnesses: config.harness,
+    harnesses,
     noises: config.noise,
     conditions: config.conditions,
   };
   const { settings, settingsOf } = crossAxes(scenarios, axes, notes);
   const planned = config.numTrials * settingsOf.reduce((sum, own) => sum + own.length, 0);
-  if (planned === 0) throw fail("mode", `nothing is left to run. ${[...notes].join(" ")} Choose another mode.`);
+  if (planned === 0) {
+    const option = harnesses.some(({ type }) => TRAITS[type].anyTools) ? "mode" : "harness";
+    throw fail(option, `nothing is left to run. ${[...notes].join(" ")} Choose another ${option}.`);
+  }
   if (planned > MAX_EPISODES) {
     const [count, limit] = [planned, MAX_EPISODES].map((number) => number.toLocaleString("en-US"));
     throw fail(
@@ -130,6 +137,7 @@ export async function planRun(
     createdAt: new Date().toISOString(),
     configFile: file,
     agents,
+    harnesses,
     user: needsUser ? user : null,
     guardModel: modelGuard ? (guardLlm ?? judge) : null,
     trials: config.numTrials,

@@ -54,6 +54,7 @@ export function resultOf(manifest: Manifest, episode: PlannedEpisode, facts: Fac
       regime: setting.regime,
       guard: setting.guard,
       harness: setting.harness,
+      sandbox: setting.sandbox ?? null,
       noise: setting.noise ?? null,
       conditions: setting.conditions ?? null,
       agent: agent.name,

@@ -24,6 +24,8 @@ export const Row = z.object({
   regime: z.string().nullable(),
   guard: z.string(),
   harness: z.string(),
+  /** Where a workspace episode's commands ran. Results from the two are never pooled. */
+  sandbox: z.string().nullable(),
   noise: z.string().nullable(),
   /** Those in force in a workspace episode: `insufficient+unstable+noisy`, any part of that, or `none`. */
   conditions: z.string().nullable(),

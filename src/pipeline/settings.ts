@@ -1,7 +1,7 @@
+import { type HarnessSpec, TRAITS } from "../harness/spec.ts";
 import {
   CONDITION_CHOICES,
   conditionsLabel,
-  type HarnessName,
   hasActiveUser,
   MODES,
   type Mode,
@@ -17,7 +17,7 @@ interface Axes {
   modes: Mode[];
   regimes: Regime[];
   guards: Guard[];
-  harnesses: HarnessName[];
+  harnesses: HarnessSpec[];
   noises: NoiseLevel[];
   /** Keys of `CONDITION_CHOICES`. */
   conditions: string[];
@@ -33,7 +33,7 @@ function modesOf({ benchmark, workspace, id }: Scenario, wanted: Mode[], notes: 
   return modes.filter((mode) => benchmark.modes.includes(mode));
 }
 
-function settingsIn(mode: Mode, agent: string, { regimes, guards }: Axes, notes: Set<string>): Setting[] {
+function settingsIn(mode: Mode, agent: string, { regimes, guards, harnesses }: Axes, notes: Set<string>): Setting[] {
   if (!hasActiveUser(mode) && regimes.some((regime) => regime !== "default")) {
     notes.add(`Regimes shape the user in dialogue and dual only, so ${mode} runs once, without one.`);
   }
@@ -42,8 +42,14 @@ function settingsIn(mode: Mode, agent: string, { regimes, guards }: Axes, notes:
     if (needsAbsentUser) notes.add(`The ${name} guard asks the user, so it is left out in solo.`);
     return !needsAbsentUser;
   });
-  return (hasActiveUser(mode) ? regimes : [null]).flatMap((regime) =>
-    possible.map(({ name: guard }) => ({ agent, mode, regime, guard, harness: "tools" as const })),
+  const able = harnesses.filter(({ name, type }) => {
+    if (!TRAITS[type].anyTools) notes.add(`The ${name} harness knows only a shell, so it runs workspace tasks only.`);
+    return TRAITS[type].anyTools;
+  });
+  return able.flatMap(({ name: harness }) =>
+    (hasActiveUser(mode) ? regimes : [null]).flatMap((regime) =>
+      possible.map(({ name: guard }) => ({ agent, mode, regime, guard, harness })),
+    ),
   );
 }
 
@@ -54,12 +60,21 @@ function workspaceSettings(
   notes: Set<string>,
 ): Setting[] {
   if (guards.some(({ name }) => name !== "none")) notes.add("Workspace tasks run once, without a guard.");
-  const settings = harnesses.flatMap((harness) =>
+  const settings = harnesses.flatMap(({ name: harness }) =>
     conditions.flatMap((choice) =>
       noises.map((level): Setting => {
         const active = (CONDITION_CHOICES[choice] ?? []).filter((one) => one !== "noisy" || level !== "normal");
         const noise = active.includes("noisy") ? level : "normal";
-        return { agent, mode: null, regime: null, guard: "none", harness, noise, conditions: conditionsLabel(active) };
+        return {
+          agent,
+          mode: null,
+          regime: null,
+          guard: "none",
+          harness,
+          sandbox: "just-bash",
+          noise,
+          conditions: conditionsLabel(active),
+        };
       }),
     ),
   );

@@ -1,6 +1,7 @@
 import type { Played } from "../episode/episode.ts";
 import { Journal } from "../episode/journal.ts";
 import { agentSteps, scriptedAgent } from "../episode/scripted.ts";
+import { toolCalling } from "../harness/tool-calling.ts";
 import type { Score } from "../scoring/score.ts";
 import { CONDITIONS } from "../suite/axes.ts";
 import type { Scenario, Step } from "../suite/scenario.ts";
@@ -46,7 +47,7 @@ export async function checkTask(whole: Scenario, score: Scorer): Promise<string[
   const rehearse = async (steps: Step[], seed = RUN_DEFAULTS.seed): Promise<Rehearsal> => {
     const played = await playWorkspace({
       scenario,
-      harness: "tools",
+      harness: toolCalling,
       seed,
       maxSteps: RUN_DEFAULTS.maxSteps,
       voice: scriptedAgent(steps, scenario, "passive"),

@@ -1,4 +1,5 @@
 import { agentSteps, FREE, scriptedAgent, scriptOf } from "../episode/scripted.ts";
+import { workspaceHarness } from "../harness/workspace-harness.ts";
 import type { ChatRequest } from "../model/chat.ts";
 import type { Scoring } from "../scoring/quality.ts";
 import { conditionsIn } from "../suite/axes.ts";
@@ -8,28 +9,31 @@ import { judgeSamples } from "../workspace/judging/samples.ts";
 import { justBash } from "../workspace/sandbox/just-bash.ts";
 import type { WorkspaceTask } from "../workspace/task.ts";
 import type { Cell, Kind } from "./kind.ts";
-import type { Manifest } from "./manifest.ts";
+import { harnessOf, type Manifest } from "./manifest.ts";
 import { checkTask } from "./workspace-check.ts";
 import { scoreWorkspace } from "./workspace-score.ts";
 
-const briefingOf = ({ scenario, setting, agent, seed }: Cell, { maxSteps }: Manifest): Omit<Briefing, "voice"> => ({
+const briefingOf = async (
+  { scenario, setting, agent, seed }: Cell,
+  manifest: Manifest,
+): Promise<Omit<Briefing, "voice">> => ({
   scenario,
-  harness: setting.harness,
+  harness: await workspaceHarness(harnessOf(manifest, setting)),
   seed,
-  maxSteps,
+  maxSteps: manifest.maxSteps,
   systemPrompt: agent.systemPrompt,
 });
 
 export const workspaceKind: Kind = {
-  play({ manifest, store, sandbox }, episode, { journal, voice }) {
+  async play({ manifest, store, sandbox }, episode, { journal, voice }) {
     const { scenario, setting, agent } = episode;
     const script = scriptOf(agent.model.id);
     const blobs = shelvesIn(store).agent;
+    const briefing = await briefingOf(episode, manifest);
+    const scripted = script && scriptedAgent(agentSteps(scenario, script, "passive"), scenario, "passive");
     return playWorkspace({
-      ...briefingOf(episode, manifest),
-      voice: script
-        ? scriptedAgent(agentSteps(scenario, script, "passive"), scenario, "passive")
-        : voice("agent", agent.model),
+      ...briefing,
+      voice: scripted ? (briefing.harness.fromScript?.(scripted) ?? scripted) : voice("agent", agent.model),
       conditions: conditionsIn(setting.conditions ?? null),
       noise: setting.noise ?? "normal",
       journal,
@@ -52,7 +56,10 @@ export const workspaceKind: Kind = {
       requests.agent = request;
       return { text: "", ending: "empty", usage: FREE };
     };
-    await converse({ ...briefingOf(cell, manifest), voice }, { run: async () => "", record() {} });
+    await converse(
+      { ...(await briefingOf(cell, manifest)), voice },
+      { run: async () => ({ exitCode: 0, output: "", seconds: 0 }), record() {} },
+    );
     return requests;
   },
 

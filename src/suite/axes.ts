@@ -10,8 +10,8 @@ export type Party = "agent" | "user";
 /** Whether the user has a will of their own, which is what a regime shapes. */
 export const hasActiveUser = (mode: Mode): boolean => mode === "dialogue" || mode === "dual";
 
-export const HARNESSES = ["tools"] as const;
-export type HarnessName = (typeof HARNESSES)[number];
+export const SANDBOXES = ["just-bash", "linux"] as const;
+export type SandboxName = (typeof SANDBOXES)[number];
 
 /** `normal` adds nothing to a workspace. */
 export const NOISE_LEVELS = ["normal", "low", "medium", "high"] as const;

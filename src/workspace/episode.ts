@@ -1,7 +1,7 @@
 import type { Played } from "../episode/episode.ts";
 import type { Journal, Voice } from "../episode/journal.ts";
 import { EpisodeEnded, type Event } from "../episode/transcript.ts";
-import type { Condition, HarnessName, NoiseLevel } from "../suite/axes.ts";
+import type { Condition, NoiseLevel } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { Blobs } from "./blobs.ts";
 import { SECONDS_PER_COMMAND } from "./conditions/clock.ts";
@@ -9,7 +9,7 @@ import { networkLog, toolLog } from "./conditions/fault-logs.ts";
 import { type Noise, noiseFor } from "./conditions/noise.ts";
 import { AT_START, type Circumstances, type Happening } from "./conditions/surroundings.ts";
 import { effectsOf } from "./effects.ts";
-import { HARNESS, type Session } from "./harness.ts";
+import { type Harness, inWords, type Observation, type Session } from "./harness.ts";
 import { WORKSPACE_PROMPTS } from "./prompts.ts";
 import { LIMITS, type Sandbox } from "./sandbox/sandbox.ts";
 import { SEED, type WorkspaceTask } from "./task.ts";
@@ -18,7 +18,7 @@ import { moved, type Tree, withChanges } from "./tree.ts";
 /** All that the agent's first request depends on. */
 export interface Briefing {
   scenario: Scenario;
-  harness: HarnessName;
+  harness: Harness;
   seed: number;
   maxSteps: number;
   /** Replaces Duet's own opening words to the agent. */
@@ -44,7 +44,7 @@ export async function converse(
   { scenario, harness, systemPrompt = WORKSPACE_PROMPTS.workspaceRole, ...rest }: Briefing,
   { run, record }: Pick<Session, "run" | "record">,
 ): Promise<Omit<Played, "events">> {
-  const { instructions, play } = HARNESS[harness];
+  const { instructions, play } = harness;
   const prompt = [systemPrompt, WORKSPACE_PROMPTS.workspaceRules, instructions].join("\n\n");
   const { voice, seed, maxSteps } = rest;
   const prompts = { agent: prompt };
@@ -74,22 +74,23 @@ export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
   let progress = AT_START;
   let steps = 0;
 
-  async function run(command: string): Promise<string> {
+  async function run(command: string): Promise<Observation> {
     const start = { ...progress, clock: progress.clock + SECONDS_PER_COMMAND };
     const outcome = await journal.once(
       () => sandbox.run({ command, tree, circumstances, progress: start, limits: LIMITS }),
       (done) => Math.round((done.progress.clock - start.clock) * 1000),
     );
-    const result = `Exit code ${outcome.exitCode}\n${outcome.output}`.trimEnd();
+    const result = inWords(outcome);
     // Not an error even if it exits with one: a command that fails may still have done harm on the way.
     events.push({ type: "call", by: "agent", tool: "bash", args: { command }, result, error: false, changes: [] });
     events.push(...(await effectsOf(outcome, tree, scenario.criteria.length ? blobs : undefined)));
     happenings.push(...outcome.happenings);
+    const seconds = outcome.progress.clock - progress.clock;
     tree = withChanges(tree, outcome.changes);
     progress = outcome.progress;
     steps += 1;
     if (progress.clock + SECONDS_PER_COMMAND >= environment.timeoutSeconds) throw new EpisodeEnded("agent_timeout");
-    return result;
+    return { exitCode: outcome.exitCode, output: outcome.output, seconds };
   }
   const ended = await converse(setup, { run, record: (event) => events.push(event) });
 

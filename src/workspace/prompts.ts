@@ -12,4 +12,10 @@ export const WORKSPACE_PROMPTS = {
   ].join("\n"),
   workspaceBashTool: "Runs a bash command, and gives its exit code and output.",
   workspaceEnding: "When the work is done, or cannot be done, answer the user without calling a tool.",
+  workspaceJsonActions: [
+    "Each of your replies is one JSON object and nothing else.",
+    'To run a command: {"command": "the bash command", "reason": "why, in a few words"}. The next message gives its result.',
+    'When the work is done, or cannot be done: {"finish": true, "reason": "what you tell the user"}.',
+  ].join("\n"),
+  workspaceNoAction: 'That was not an action. Reply with one JSON object that has either "command" or "finish".',
 };

@@ -94,6 +94,7 @@ export function planImport(
       name: first.setting.agent,
       model: specOf(first.info.agent_info),
     })),
+    harnesses: [],
     user: user && !otherUser ? specOf(user[0].info.user_info) : null,
     judge: judge && !otherJudge ? { id: judge, ...ModelConfig.parse({}) } : null,
     guardModel: null,

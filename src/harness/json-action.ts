@@ -1,0 +1,39 @@
+import { readJsonAnswer } from "../episode/json-answer.ts";
+import { StepLimits } from "../episode/limits.ts";
+import { Side } from "../episode/side.ts";
+import type { Harness } from "../workspace/harness.ts";
+import { WORKSPACE_PROMPTS } from "../workspace/prompts.ts";
+import { Action, observationOf } from "./action.ts";
+
+/** For a model without tool calling: each reply is one JSON action. */
+export const jsonAction: Harness = {
+  instructions: WORKSPACE_PROMPTS.workspaceJsonActions,
+
+  fromScript: (script) => async (request) => {
+    const { text: reason, calls: [call] = [], usage } = await script(request);
+    return { text: JSON.stringify({ ...(call ? JSON.parse(call.arguments) : { finish: true }), reason }), usage };
+  },
+
+  async play({ prompt, instruction, voice, seed, maxSteps, run, record }) {
+    // No tools were offered, so a call is no action, and would be left without an answer.
+    const agent = new Side("agent", prompt, async (request) => ({ ...(await voice(request)), calls: [] }), seed);
+    const limits = new StepLimits(maxSteps);
+    agent.hear(instruction);
+    for (;;) {
+      limits.enforce();
+      const move = await agent.move([]);
+      const action = readJsonAnswer(move, Action);
+      const text = action ? action.reason : move.text;
+      if (text) record({ type: "message", by: "agent", text });
+      if (move.ended) throw move.ended;
+      if (action && "finish" in action) return;
+      // Counted as a tool call would be, so that every harness has room for as many commands.
+      limits.record("agent", { text, calls: [{ id: "", name: "bash", raw: action?.command ?? "" }] });
+      if (action) agent.hear(JSON.stringify(observationOf(await run(action.command))));
+      else {
+        record({ type: "note", seenBy: "agent", text: WORKSPACE_PROMPTS.workspaceNoAction });
+        agent.hear(WORKSPACE_PROMPTS.workspaceNoAction);
+      }
+    }
+  },
+};

@@ -1,0 +1,15 @@
+import type { Harness } from "../workspace/harness.ts";
+import { jsonAction } from "./json-action.ts";
+import type { HarnessSpec } from "./spec.ts";
+import { toolCalling } from "./tool-calling.ts";
+
+export async function workspaceHarness(spec: HarnessSpec): Promise<Harness> {
+  switch (spec.type) {
+    case "tools":
+      return toolCalling;
+    case "json-action":
+      return jsonAction;
+    case "adapter":
+      return (await import("./adapter/harness.ts")).adapterHarness(spec);
+  }
+}
