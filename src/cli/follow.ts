@@ -16,11 +16,16 @@ const SLOW_START_MS = 5_000;
 /** Under `npx` one Ctrl-C arrives twice: from the terminal, and again from npm. */
 const SAME_PRESS_MS = 500;
 
-const REAL_MODEL_NEXT = `
+function tryAModel({ settings }: Manifest): string {
+  const rest = settings.some(({ mode }) => mode)
+    ? "--user-llm openai/gpt-4.1-mini --mode solo dual"
+    : "--suite workspace";
+  return `
 These agents are scripts: they show how Duet scores, and say nothing about any model. To test a model:
   export OPENAI_API_KEY=...    # and OPENAI_BASE_URL, for any compatible endpoint
-  npx duet run --agent-llm openai/gpt-4.1-mini --user-llm openai/gpt-4.1-mini \\
-    --judge-llm openai/gpt-4.1 --mode solo dual --budget 5`;
+  npx duet run --agent-llm openai/gpt-4.1-mini --judge-llm openai/gpt-4.1 \\
+    ${rest} --budget 5`;
+}
 
 async function watched(manifest: Manifest, play: (watch: Watch) => Promise<Summary>): Promise<Summary> {
   const { planned, runId, notes } = manifest;
@@ -91,6 +96,6 @@ export async function follow(
   } else {
     warn(`\nRead an episode with: duet show ${manifest.runId} 0${backend.flags}`);
   }
-  if (!manifest.origin && manifest.agents.every(isScripted)) warn(REAL_MODEL_NEXT);
+  if (!manifest.origin && manifest.agents.every(isScripted)) warn(tryAModel(manifest));
   return unscored + resumable > 0 ? EXIT.unfinished : EXIT.done;
 }

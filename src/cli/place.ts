@@ -18,8 +18,11 @@ export interface CommonFlags {
 
 const quoted = (word: string) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-export async function openCloud({ stack, config }: CommonFlags) {
-  const name = validate(StackName.optional(), stack, () => "--stack") ?? (await readConfig(config)).config.stack;
+export const readStackName = ({ stack }: CommonFlags): string | undefined =>
+  validate(StackName.optional(), stack, () => "--stack");
+
+export async function openCloud(flags: CommonFlags) {
+  const name = readStackName(flags) ?? (await readConfig(flags.config)).config.stack;
   const { CloudBackend } = await import("../cloud/backend.ts");
   return CloudBackend.open(name);
 }

@@ -1,8 +1,11 @@
+import { availableParallelism } from "node:os";
+import pMap from "p-map";
 import { kindOf } from "../../pipeline/kind.ts";
 import { loadProject } from "../../pipeline/project.ts";
 import { selectScenarios } from "../../pipeline/selection.ts";
 import { counted } from "../../report/format.ts";
 import { plain } from "../../report/plain.ts";
+import type { Sourced } from "../../suite/load.ts";
 import { withFlags } from "../flags.ts";
 import { EXIT, print, printJson } from "../output.ts";
 import type { CommonFlags } from "../place.ts";
@@ -13,12 +16,13 @@ export default async function check(suites: string[], flags: CommonFlags & { con
   if (suites.length) project.config = { ...project.config, domain: undefined, scenario: undefined };
   const { config, library, locate } = withFlags(project, { ...flags, suite: suites.length ? suites : undefined });
   const selected = await selectScenarios(config, library, locate);
-  const scenarios = [];
   const tasks = selected.filter(({ scenario }) => scenario.benchmark).length;
-  for (const { scenario, source } of selected) {
-    const problems = await (await kindOf(scenario)).check(scenario, library);
-    scenarios.push({ scenario: scenario.id, file: source, problems });
-  }
+  const prove = async ({ scenario, source }: Sourced) => ({
+    scenario: scenario.id,
+    file: source,
+    problems: await (await kindOf(scenario)).check(scenario, library),
+  });
+  const scenarios = await pMap(selected, prove, { concurrency: availableParallelism() });
   const hasTasks = selected.some(({ scenario }) => scenario.workspace);
   const hasOthers = selected.some(({ scenario }) => !scenario.workspace);
   const how = [hasOthers && "in every mode", hasTasks && "under all three conditions at high noise"]

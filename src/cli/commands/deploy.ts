@@ -6,13 +6,12 @@ import { DEFAULT_STACK, flagsFor, OUTPUTS } from "../../cloud/protocol.ts";
 import { planSchedules, type ScheduledPlan, uploadPlans } from "../../cloud/schedules.ts";
 import { describeStack, findStack, outputOf } from "../../cloud/stack.ts";
 import { messageOf } from "../../input/input-error.ts";
-import { validate } from "../../input/validate.ts";
-import { type Config, StackName } from "../../pipeline/config.ts";
+import type { Config } from "../../pipeline/config.ts";
 import { loadProject } from "../../pipeline/project.ts";
 import { counted, dollars } from "../../report/format.ts";
 import { AwsStore } from "../../store/aws-store.ts";
 import { print, printJson, warn } from "../output.ts";
-import type { CommonFlags } from "../place.ts";
+import { type CommonFlags, readStackName } from "../place.ts";
 
 interface Flags extends CommonFlags {
   keys?: string[];
@@ -42,7 +41,7 @@ function adviceOn(plans: ScheduledPlan[], { alerts }: Config): string[] {
 export default async function deploy(configFile: string | undefined, flags: Flags): Promise<undefined> {
   const project = await loadProject(configFile);
   const { config } = project;
-  const name = validate(StackName.optional(), flags.stack, () => "--stack") ?? config.stack ?? DEFAULT_STACK;
+  const name = readStackName(flags) ?? config.stack ?? DEFAULT_STACK;
   const plans = await planSchedules(project);
 
   // Everything that can be refused is, before anything changes.
