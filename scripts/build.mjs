@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { build } from "esbuild";
 import { parse } from "yaml";
 import { buildPage } from "./build-page.mjs";
+import { digestOfSources, stampBuild } from "./build-stamp.mjs";
 
 const SECURITY = "scenarios/security";
 // Large or native. They load from node_modules, in the commands that use them.
@@ -28,6 +29,7 @@ const filesIn = (folder) =>
     .map((name) => join(folder, name).replaceAll("\\", "/"))
     .sort();
 
+const builtFrom = digestOfSources();
 mkdirSync("dist/suites", { recursive: true });
 for (const name of readdirSync("dist")) if (name.endsWith(".js")) rmSync(join("dist", name));
 
@@ -66,11 +68,8 @@ chmodSync("dist/duet.js", 0o755);
 for (const name of ["python", "repeatable.cjs"])
   cpSync(`src/workspace/sandbox/${name}`, `dist/sandbox/${name}`, { recursive: true });
 
-const bundled = new Set(
-  Object.keys({ ...metafile.inputs, ...pageInputs }).flatMap(
-    (input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? [],
-  ),
-);
+const inputs = Object.keys({ ...metafile.inputs, ...pageInputs });
+const bundled = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
 const notices = [...bundled].sort().map((folder) => {
   const { name, license } = JSON.parse(read(join(folder, "package.json")));
   const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
@@ -96,3 +95,5 @@ const digests = sources
     ];
   });
 writeFileSync("dist/digests.json", JSON.stringify(Object.fromEntries(digests)));
+
+stampBuild(builtFrom, inputs);

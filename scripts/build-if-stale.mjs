@@ -1,0 +1,3 @@
+import { isBuildFresh } from "./build-stamp.mjs";
+
+if (!isBuildFresh()) await import("./build.mjs");
