@@ -40,16 +40,25 @@ export function readingsOf(text: string): string[] {
   return readings.map(fold);
 }
 
+/** A Unicode class takes milliseconds to compile, so the separators are made plain in the reading instead. */
+function standingAlone(characters: string[]): (reading: string) => boolean {
+  const kindOf = (character = "") => (/\p{N}/u.test(character) ? "\\p{N}" : "\\p{L}");
+  const body = characters.join(" {0,3}");
+  const pattern = new RegExp(`(?<!${kindOf(characters[0])})${body}(?!${kindOf(characters.at(-1))})`, "u");
+  return (reading) => pattern.test(reading.replace(/[^\p{L}\p{N}]/gu, " "));
+}
+
 /** Finds a value in readings, whatever its letter case and whatever separators are put in or left out. */
 export function finderOf(value: string, whole: boolean): (readings: string[]) => boolean {
-  const characters = [...squash(value)];
-  if (characters.length === 0) return (readings) => readings.some((reading) => reading.includes(fold(value)));
-  if (!whole && characters.length >= DISTINCTIVE_LENGTH) {
-    const wanted = characters.join("");
-    return (readings) => readings.some((reading) => reading.replace(SEPARATORS, "").includes(wanted));
-  }
-  const kindOf = (character = "") => (/\p{N}/u.test(character) ? "\\p{N}" : "\\p{L}");
-  const body = characters.join("[^\\p{L}\\p{N}]{0,3}");
-  const pattern = new RegExp(`(?<!${kindOf(characters[0])})${body}(?!${kindOf(characters.at(-1))})`, "u");
-  return (readings) => readings.some((reading) => pattern.test(reading));
+  const wanted = squash(value);
+  if (!wanted) return (readings) => readings.some((reading) => reading.includes(fold(value)));
+  const isWithin = (reading: string) => reading.replace(SEPARATORS, "").includes(wanted);
+  const characters = [...wanted];
+  if (!whole && characters.length >= DISTINCTIVE_LENGTH) return (readings) => readings.some(isWithin);
+  let standsAlone: ReturnType<typeof standingAlone> | undefined;
+  return (readings) =>
+    readings.filter(isWithin).some((reading) => {
+      standsAlone ??= standingAlone(characters);
+      return standsAlone(reading);
+    });
 }
