@@ -2,7 +2,8 @@ import { type ChatModel, type ChatRequest, type Reply, Suspended } from "../mode
 import type { JournalTurn, Turn } from "./meter.ts";
 import { EpisodeEnded, type Role } from "./transcript.ts";
 
-export type Voice = (request: ChatRequest) => Promise<Reply>;
+/** A caller whose requests come in no fixed order gives each a `key`, which must be the same when it is run again. */
+export type Voice = (request: ChatRequest, key?: string) => Promise<Reply>;
 
 export async function takeTurn(role: Role, model: ChatModel, request: ChatRequest): Promise<Turn> {
   const started = performance.now();
@@ -19,20 +20,23 @@ const misfit = () =>
  */
 export class Journal {
   readonly turns: JournalTurn[];
-  #position = 0;
+  /** The stored turns that this play has yet to meet. */
+  readonly #ahead: JournalTurn[];
   readonly #append: (turn: JournalTurn) => Promise<boolean>;
   readonly #beforeWork: () => void;
 
   /** `beforeWork` throws `Suspended` if no more work may start. A model checks that for itself. */
   constructor(stored: readonly JournalTurn[], append: (turn: JournalTurn) => Promise<boolean>, beforeWork = () => {}) {
     this.turns = [...stored];
+    this.#ahead = [...stored];
     this.#append = append;
     this.#beforeWork = beforeWork;
   }
 
   voice(role: Role, model: ChatModel): Voice {
-    return async (request) => {
-      const turn = await this.#next(() => takeTurn(role, model, request));
+    return async (request, key) => {
+      const take = () => takeTurn(role, model, request);
+      const turn = await (key === undefined ? this.#next(take) : this.#keyed(key, take));
       if (!("reply" in turn) || turn.role !== role) throw misfit();
       return turn.reply;
     };
@@ -49,10 +53,18 @@ export class Journal {
     return turn.result as Result;
   }
 
+  /** The keyed turns that come before the next one belong to the work that it finished, so they are passed over. */
   async #next(take: () => Promise<JournalTurn>): Promise<JournalTurn> {
-    const stored = this.turns[this.#position++];
-    if (stored) return stored;
-    const turn = await take();
+    const at = this.#ahead.findIndex((turn) => !("key" in turn));
+    return this.#ahead.splice(0, at + 1).at(-1) ?? this.#store(await take());
+  }
+
+  async #keyed(key: string, take: () => Promise<Turn>): Promise<JournalTurn> {
+    const at = this.#ahead.findIndex((turn) => "key" in turn && turn.key === key);
+    return at < 0 ? this.#store({ ...(await take()), key }) : (this.#ahead.splice(at, 1)[0] as Turn);
+  }
+
+  async #store(turn: JournalTurn): Promise<JournalTurn> {
     if (!(await this.#append(turn))) throw new Suspended("Another worker is playing this episode.");
     this.turns.push(turn);
     return turn;

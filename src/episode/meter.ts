@@ -6,6 +6,8 @@ export interface Turn {
   role: Role;
   reply: Reply;
   ms: number;
+  /** For a reply that is found again by its request, not by its place. */
+  key?: string;
 }
 
 /** What is stored for other work that cannot be done twice, such as a shell command. */

@@ -8,6 +8,8 @@ export interface ChatRequest {
   tools?: ChatTool[];
   /** Asks for JSON of this shape. */
   answer?: { name: string; schema: Record<string, unknown> };
+  /** An agent framework's own decoding settings. The model's configured `params` win over them. */
+  params?: Record<string, unknown>;
   seed: number;
 }
 

@@ -30,10 +30,20 @@ function askingFor(answer: NonNullable<ChatRequest["answer"]>, messages: ChatMes
 /** Tool settings are refused in a request without tools, and one model may play roles with and without. */
 const WITHOUT_TOOLS = { tool_choice: undefined, parallel_tool_calls: undefined };
 
-export function bodyOf(spec: ModelSpec, { messages, tools, answer, seed }: ChatRequest): string {
+const TOKEN_LIMITS = ["max_tokens", "max_completion_tokens"];
+
+/** Providers refuse a request with both names for the limit on tokens, so a value for one replaces the other too. */
+function leftOpen(spec: ModelSpec, params: Record<string, unknown>): Record<string, unknown> {
+  const settings = settingsOf(spec);
+  const settled = [...Object.keys(settings), ...(TOKEN_LIMITS.some((name) => settings[name]) ? TOKEN_LIMITS : [])];
+  return Object.fromEntries(Object.entries(params).filter(([name]) => !settled.includes(name)));
+}
+
+export function bodyOf(spec: ModelSpec, { messages, tools, answer, params, seed }: ChatRequest): string {
   return JSON.stringify({
     model: splitModelId(spec.id).name,
     messages,
+    ...(params && leftOpen(spec, params)),
     ...parametersOf(spec, seed),
     ...(tools?.length ? { tools } : WITHOUT_TOOLS),
     ...(answer && askingFor(answer, messages, settingsOf(spec).response_format)),

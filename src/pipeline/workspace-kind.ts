@@ -25,7 +25,7 @@ const briefingOf = async (
 });
 
 export const workspaceKind: Kind = {
-  async play({ manifest, store, sandbox }, episode, { journal, voice }) {
+  async play({ manifest, store, sandbox, gate }, episode, { journal, voice }) {
     const { scenario, setting, agent } = episode;
     const script = scriptOf(agent.model.id);
     const blobs = shelvesIn(store).agent;
@@ -37,6 +37,7 @@ export const workspaceKind: Kind = {
       conditions: conditionsIn(setting.conditions ?? null),
       noise: setting.noise ?? "normal",
       journal,
+      halted: gate.signal,
       blobs,
       sandbox: sandbox ?? justBash(blobs),
     });

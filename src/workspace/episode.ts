@@ -32,6 +32,7 @@ export interface WorkspaceSetup extends Briefing {
   journal: Journal;
   sandbox: Sandbox;
   blobs: Blobs;
+  halted?: AbortSignal;
 }
 
 const KEPT = ["/workspace", "/outputs", "/logs"];
@@ -42,15 +43,16 @@ const FOLDERS: Tree = Object.fromEntries(
 /** Lets the harness play, over whatever carries out its commands. */
 export async function converse(
   { scenario, harness, systemPrompt = WORKSPACE_PROMPTS.workspaceRole, ...rest }: Briefing,
-  { run, record }: Pick<Session, "run" | "record">,
+  means: Pick<Session, "run" | "record"> & Partial<Pick<Session, "once" | "halted">>,
 ): Promise<Omit<Played, "events">> {
   const { instructions, play } = harness;
   const prompt = [systemPrompt, WORKSPACE_PROMPTS.workspaceRules, instructions].join("\n\n");
   const { voice, seed, maxSteps } = rest;
+  const { run, record, once = (work) => work(), halted = new AbortController().signal } = means;
   const prompts = { agent: prompt };
   record({ type: "message", by: "user", text: scenario.request });
   try {
-    await play({ prompt, instruction: scenario.request, voice, seed, maxSteps, run, record });
+    await play({ prompt, instruction: scenario.request, voice, seed, maxSteps, halted, once, run, record });
     return { termination: "agent_stop", prompts };
   } catch (error) {
     if (!(error instanceof EpisodeEnded)) throw error;
@@ -92,7 +94,12 @@ export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
     if (progress.clock + SECONDS_PER_COMMAND >= environment.timeoutSeconds) throw new EpisodeEnded("agent_timeout");
     return { exitCode: outcome.exitCode, output: outcome.output, seconds };
   }
-  const ended = await converse(setup, { run, record: (event) => events.push(event) });
+  const ended = await converse(setup, {
+    run,
+    record: (event) => events.push(event),
+    once: journal.once.bind(journal),
+    halted: setup.halted,
+  });
 
   const status = {
     agent_finished: ended.termination === "agent_stop",

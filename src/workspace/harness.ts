@@ -1,4 +1,4 @@
-import type { Voice } from "../episode/journal.ts";
+import type { Journal, Voice } from "../episode/journal.ts";
 import type { Event } from "../episode/transcript.ts";
 import type { Outcome } from "./sandbox/sandbox.ts";
 
@@ -19,6 +19,10 @@ export interface Session {
   voice: Voice;
   seed: number;
   maxSteps: number;
+  /** Aborts when the run halts. */
+  halted: AbortSignal;
+  /** Stores the result of work that a resume must not do again. */
+  once: Journal["once"];
   /** Runs a command and records it. */
   run(command: string): Promise<Observation>;
   /** Adds anything else to the transcript. */

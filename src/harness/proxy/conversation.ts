@@ -1,0 +1,73 @@
+import { createHash } from "node:crypto";
+import type { ChatMessage, ChatRequest, Reply } from "../../model/chat.ts";
+import { assistantMessage } from "../../model/messages.ts";
+import type { Answer } from "./dialect.ts";
+
+const hash = (value: unknown) => createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 24);
+
+export const textOf = ({ content }: ChatMessage): string =>
+  Array.isArray(content)
+    ? content.map((part) => (part.type === "text" ? part.text : `[${part.type}]`)).join("\n")
+    : (content ?? "");
+
+export const callsOf = (message: ChatMessage) =>
+  (message.role === "assistant" ? (message.tool_calls ?? []) : []).filter((call) => call.type === "function");
+
+const DAY_MS = 86_400_000;
+const STAMP = /\b\d\d?:\d\d(:\d\d(\.\d+)?)?|\b(Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g;
+
+/** Frameworks stamp the time and a session's id on a prompt. A date that is not today's is part of the task. */
+const unstamped = (text: string) =>
+  text
+    .replace(/\d{4}-\d\d-\d\dT?/g, (date) =>
+      Math.abs(Date.parse(date.slice(0, 10)) - Date.now()) < 2 * DAY_MS ? "" : date,
+    )
+    .replace(STAMP, "");
+
+/** Enough of a system prompt to tell a framework's roles apart. The rest describes the machine, and varies. */
+const ROLE_CHARACTERS = 80;
+
+/**
+ * Names a request by what is the same on a rerun: the tools, how the conversation opens, and all that the model has
+ * said in it. What tools gave back is left out, since it holds times and process ids.
+ */
+export function keyOf({ messages, tools = [] }: Pick<ChatRequest, "messages" | "tools">): string {
+  const firstReply = messages.findIndex(({ role }) => role === "assistant");
+  const parts = messages.map((message, at) => {
+    if (message.role === "assistant") return [textOf(message), callsOf(message).map((call) => call.function)];
+    if (firstReply >= 0 && at > firstReply) return message.role;
+    return unstamped(textOf(message)).slice(0, message.role === "user" ? undefined : ROLE_CHARACTERS);
+  });
+  return hash([tools.map((tool) => tool.function.name).sort(), parts]);
+}
+
+export function answerTo(key: string, reply: Reply): Answer {
+  const id = hash([key, reply.text, reply.calls]);
+  // Nine letters and digits suit the strictest provider.
+  return { id, reply, callIds: (reply.calls ?? []).map((_call, at) => `c${hash([id, at]).slice(0, 8)}`) };
+}
+
+/** Frameworks drop the fields that a provider wants back, such as thought signatures, so they are put back here. */
+export class Echoes {
+  /** By each call's id, or by the text of a reply that has none. */
+  readonly #answers = new Map<string, Answer>();
+
+  keep(answer: Answer): void {
+    const { reply, callIds } = answer;
+    if (!reply.echo && !reply.calls?.some(({ echo }) => echo)) return;
+    for (const name of callIds.length ? callIds : [reply.text.trim()]) this.#answers.set(name, answer);
+  }
+
+  restore(message: ChatMessage): ChatMessage {
+    if (message.role !== "assistant") return message;
+    const calls = callsOf(message);
+    const answer = this.#answers.get(calls[0]?.id ?? textOf(message).trim());
+    if (!answer) return message;
+    const { reply, callIds } = answer;
+    const requested = calls.map((call) => ({ ...call.function, echo: reply.calls?.[callIds.indexOf(call.id)]?.echo }));
+    return assistantMessage(
+      { ...reply, text: textOf(message), calls: requested },
+      calls.map(({ id, function: called }) => ({ id, arguments: called.arguments })),
+    );
+  }
+}

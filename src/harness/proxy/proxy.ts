@@ -1,0 +1,149 @@
+import { randomBytes, timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import * as z from "zod";
+import type { Voice } from "../../episode/journal.ts";
+import { messageOf } from "../../input/input-error.ts";
+import { type ChatRequest, Suspended } from "../../model/chat.ts";
+import { answerTo, Echoes, keyOf } from "./conversation.ts";
+import type { Answer, Dialect } from "./dialect.ts";
+import { openAi } from "./openai.ts";
+import { OwnTime } from "./own-time.ts";
+
+const DIALECTS: Record<string, Dialect> = { "/v1/chat/completions": openAi };
+const MOST_REQUEST_MIB = 32;
+const CHECK_TIME_MS = 100;
+
+export interface ProxyOptions {
+  /** Answers every request, whatever model it names. */
+  voice: Voice;
+  seed: number;
+  halted?: AbortSignal;
+  /** The program's own time, without its waits for the model, and what is thrown when that is up. */
+  limit?: { seconds: number; error: Error };
+  /** Sees each request before the model does. It throws to end the work. */
+  onRequest?(request: ChatRequest): void;
+  /** Sees each answer before the program does. */
+  onAnswer?(request: ChatRequest, answer: Answer): void;
+}
+
+export interface ModelProxy {
+  port: number;
+  /** For `OPENAI_BASE_URL`. */
+  baseUrl: string;
+  /** For `OPENAI_API_KEY`. It is worth nothing once the work is over. */
+  token: string;
+  /** Aborts when the program must be killed. */
+  signal: AbortSignal;
+  /** Why the last request was turned away, if one was. */
+  refusal?: string;
+}
+
+class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+function holdsToken({ headers }: IncomingMessage, token: string): boolean {
+  return [headers.authorization?.replace(/^Bearer /i, ""), headers["x-api-key"]]
+    .map((given) => Buffer.from(String(given)))
+    .some((given) => given.length === token.length && timingSafeEqual(given, Buffer.from(token)));
+}
+
+async function read(incoming: IncomingMessage, dialect: Dialect) {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of incoming) {
+    size += chunk.length;
+    if (size <= MOST_REQUEST_MIB * 2 ** 20) chunks.push(chunk);
+  }
+  if (size > MOST_REQUEST_MIB * 2 ** 20) throw new Refusal(413, `The request is over ${MOST_REQUEST_MIB} MiB.`);
+  try {
+    return dialect.read(JSON.parse(Buffer.concat(chunks).toString()));
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    throw new Refusal(400, `The request cannot be read: ${cause}`);
+  }
+}
+
+const send = (response: ServerResponse, status: number, body: object | string) =>
+  typeof body === "string"
+    ? response.writeHead(status, { "content-type": "text/event-stream" }).end(body)
+    : response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+
+/**
+ * Serves the episode's model on loopback while `work` runs a program. The program never hears of a halt or of a
+ * provider's failure, which it might act on: `signal` aborts, and this rejects with the cause whatever `work` gave.
+ */
+export async function withProxy<Result>(
+  { voice, seed, halted, limit, onRequest, onAnswer }: ProxyOptions,
+  work: (proxy: ModelProxy) => Promise<Result>,
+): Promise<Result> {
+  const stop = new AbortController();
+  const [echoes, time] = [new Echoes(), new OwnTime()];
+  const calls: Promise<unknown>[] = [];
+  let over = false;
+
+  async function ask(request: ChatRequest): Promise<Answer> {
+    stop.signal.throwIfAborted();
+    onRequest?.(request);
+    const key = keyOf(request);
+    const messages = request.messages.map((message) => echoes.restore(message));
+    const answer = answerTo(key, await time.without(voice({ ...request, messages }, key)));
+    echoes.keep(answer);
+    if (!over && !stop.signal.aborted) onAnswer?.(request, answer);
+    return answer;
+  }
+
+  async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const path = incoming.url?.split("?")[0] ?? "";
+    const dialect = incoming.method === "POST" ? DIALECTS[path] : undefined;
+    try {
+      if (!dialect)
+        throw new Refusal(
+          404,
+          `${incoming.method} ${path} is not served. Use POST ${Object.keys(DIALECTS).join(" or ")}.`,
+        );
+      if (!holdsToken(incoming, proxy.token)) throw new Refusal(401, "The key is not this episode's token.");
+      const { model, stream, ...request } = await read(incoming, dialect);
+      if (over) return;
+      const call = ask({ ...request, seed }).catch((error) => stop.abort(error));
+      calls.push(call.then(() => {}));
+      const answer = await call;
+      if (!answer || stop.signal.aborted) return;
+      if (answer.reply.ending === "context_length") send(response, 400, dialect.tooLong);
+      else send(response, 200, stream ? dialect.streamed(answer, model) : dialect.whole(answer, model));
+    } catch (error) {
+      proxy.refusal = messageOf(error);
+      send(response, error instanceof Refusal ? error.status : 400, (dialect ?? openAi).error(proxy.refusal));
+    }
+  }
+
+  // A connection is never closed for being idle, since the program could be sending on it just then.
+  const server = createServer({ keepAliveTimeout: 0 }, serve);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  const token = `duet-${randomBytes(24).toString("hex")}`;
+  const proxy: ModelProxy = { port, baseUrl: `http://127.0.0.1:${port}/v1`, token, signal: stop.signal };
+
+  const suspend = () => stop.abort(new Suspended("The run has halted."));
+  halted?.addEventListener("abort", suspend);
+  if (halted?.aborted) suspend();
+  const timer = limit && setInterval(() => time.seconds >= limit.seconds && stop.abort(limit.error), CHECK_TIME_MS);
+
+  const [outcome] = await Promise.allSettled([stop.signal.aborted ? Promise.reject() : work(proxy)]);
+  over = true;
+  clearInterval(timer);
+  halted?.removeEventListener("abort", suspend);
+  server.close().closeAllConnections();
+  // Calls in flight are paid for, so they are stored before the episode goes on.
+  await Promise.all(calls);
+  stop.signal.throwIfAborted();
+  if (outcome.status === "rejected") throw outcome.reason;
+  return outcome.value;
+}
