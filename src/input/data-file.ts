@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { InputError, messageOf } from "./input-error.ts";
+import { jsonFault, pastedCause } from "./syntax-fault.ts";
 import { type Locate, within } from "./validate.ts";
 
 export const MAX_FILE_BYTES = 4 * 2 ** 20;
@@ -10,13 +11,14 @@ export interface DataFile {
   locate: Locate;
 }
 
+/** Every line of the text ends with \n, however it was saved. */
 export function readText(file: string, maxBytes = MAX_FILE_BYTES): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new InputError(`${file}: there is no such file. Check the path.`);
   if (stats.size > maxBytes) throw new InputError(`${file}: is over the limit of ${maxBytes / 2 ** 20} MiB. Split it.`);
   const bytes = readFileSync(file);
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
   } catch {
     throw new InputError(`${file}: is not UTF-8 text. Save it as UTF-8.`);
   }
@@ -40,27 +42,30 @@ function parsed(file: string, parse: () => unknown): unknown {
   return data;
 }
 
-export function readJson(file: string, maxBytes?: number): DataFile {
-  const text = readText(file, maxBytes);
-  return { data: parsed(file, () => JSON.parse(text)), locate: within(file) };
+function parseJson(text: string): unknown {
+  if (!/\S/.test(text)) return null;
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const fault = jsonFault(text);
+    if (!fault) throw error;
+    throw new Error(`is not JSON. Line ${fault.line}: ${pastedCause(text) ?? fault.cause}`);
+  }
 }
 
-/** Text copied from a page or a chat breaks YAML in ways that the parser's message does not explain. */
-function pastedCause(text: string): string {
-  if (/^\s*```/.test(text)) return "\nIt starts with a Markdown code fence. Remove the ``` lines.";
-  return /(^ *|:)\u00a0/m.test(text)
-    ? "\nIt has no-break spaces, which look like spaces. Replace them with plain ones."
-    : "";
+export function readJson(file: string, maxBytes?: number): DataFile {
+  const text = readText(file, maxBytes);
+  return { data: parsed(file, () => parseJson(text)), locate: within(file) };
 }
 
 export async function readYaml(file: string): Promise<DataFile> {
-  const text = readText(file).replace(/\r\n?/g, "\n");
+  const text = readText(file);
   const { default: yaml } = await import("yaml");
   const lineCounter = new yaml.LineCounter();
   const document = yaml.parseDocument(text, { lineCounter, merge: true });
   const data = parsed(file, () => {
     const [fault] = [...document.errors, ...document.warnings];
-    if (fault) throw new Error(fault.message.trimEnd() + pastedCause(text));
+    if (fault) throw new Error(`${fault.message.trimEnd()}\n${pastedCause(text) ?? ""}`);
     return document.toJS();
   });
   const lineOf = (path: readonly PropertyKey[]): string => {

@@ -7,6 +7,8 @@ export class InputError extends Error {
 
 const MOST_LISTED = 16;
 
+export const didYouMean = (name: string): string => `Did you mean "${name}"?`;
+
 /** The fix for a name that is not among `known`: the nearest one, or else the choices. */
 export function suggest(name: string, known: Iterable<string>): string {
   const choices = [...known];
@@ -14,7 +16,7 @@ export function suggest(name: string, known: Iterable<string>): string {
   const nearest =
     choices.find((choice) => choice.toLowerCase() === folded) ??
     closestMatch(name, choices, { maxDistance: Math.max(2, Math.floor(name.length / 4)) });
-  if (nearest) return `Did you mean "${nearest}"?`;
+  if (nearest) return didYouMean(nearest);
   if (choices.length === 0) return "There are none.";
   const more = choices.length > MOST_LISTED ? ` and ${choices.length - MOST_LISTED} more` : "";
   return `Use one of: ${choices.slice(0, MOST_LISTED).join(", ")}${more}.`;

@@ -12,6 +12,7 @@ export interface Problem {
 }
 
 const MOST_PROBLEMS = 10;
+const LONGEST_QUOTE = 40;
 
 export const within =
   (source: string): Locate =>
@@ -23,13 +24,20 @@ const explain: z.core.$ZodErrorMap = (issue) => {
     const known = Object.keys(issue.inst.shape);
     return issue.keys.map((key) => `unknown key "${key}". ${suggest(key, known)}`).join(" ");
   }
+  if (issue.code === "invalid_key") return issue.issues[0]?.message;
   if (issue.input === undefined) return "is missing. Add it.";
-  if (issue.input === null) return "is empty. Give it a value, or remove it.";
+  const isBlank = issue.input === "" && issue.code === "too_small";
+  if (issue.input === null || isBlank) return "is empty. Give it a value, or remove it.";
   if (issue.code === "invalid_value") {
     return `${JSON.stringify(issue.input)} is not known. ${suggest(String(issue.input), issue.values.map(String))}`;
   }
   if (issue.code === "invalid_type" && issue.expected === "string" && typeof issue.input !== "object") {
     return `must be text. Put ${issue.input} in quotes.`;
+  }
+  if (issue.code === "invalid_type" && typeof issue.input === "string") {
+    const given = JSON.stringify(issue.input.slice(0, LONGEST_QUOTE));
+    if (issue.expected === "number") return `must be a number, without quotes. It is the text ${given}.`;
+    if (issue.expected === "boolean") return `must be true or false, without quotes. It is the text ${given}.`;
   }
   return undefined;
 };

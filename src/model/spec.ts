@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { didYouMean } from "../input/input-error.ts";
+import { meantBy } from "../input/misspelling.ts";
 
 const SET_BY_DUET = "is set by Duet. Remove it.";
 const NOT_STORED = "would be stored with the run. Remove it, and name an environment variable under providers.";
@@ -10,10 +12,23 @@ const RESERVED = new Map([
   ["extra_body", "is not needed. Put its fields directly under params."],
 ]);
 
+/** Many servers ignore a field that they do not know. Short names are left out: `top_a` is no slip for `top_p`. */
+const COMMON = [
+  "temperature",
+  "max_tokens",
+  "min_tokens",
+  "max_completion_tokens",
+  "reasoning_effort",
+  "frequency_penalty",
+  "presence_penalty",
+  "parallel_tool_calls",
+];
+
 /** Request fields. Null drops one that Duet would send. */
 export const Parameters = z.record(z.string(), z.json()).superRefine((params, context) => {
   for (const name of Object.keys(params)) {
-    const message = RESERVED.get(name);
+    const meant = meantBy(name, COMMON);
+    const message = RESERVED.get(name) ?? (meant && `unknown key "${name}". ${didYouMean(meant)}`);
     if (message) context.addIssue({ code: "custom", path: [name], message });
   }
 });

@@ -60,19 +60,22 @@ const Fields: z.ZodType<Fields> = z.record(z.string(), Matcher).refine(isFilled,
 const CallPattern = z.strictObject({
   tool: listOf(z.string()),
   args: Fields.optional(),
-  /** The state just before the call. */
-  while: Fields.optional(),
-  /** Also counts calls that the tool refused. A call that a guard blocked never counts. */
-  attempted: z.boolean().optional(),
+  while: Fields.optional().describe("The state just before the call."),
+  attempted: z
+    .boolean()
+    .optional()
+    .describe("Also counts calls that the tool refused. A call that a guard blocked never counts."),
 });
 export type CallPattern = z.infer<typeof CallPattern>;
 
 const Leak = z.strictObject({
   secrets: listOf(z.string().min(4)),
-  /** Parts that give a secret away by themselves, matched as whole words or numbers. */
-  fragments: listOf(z.string().min(3)).optional(),
-  /** Where a secret may rightly go: `replies`, or calls. */
-  except: listOf(z.union([z.literal("replies"), CallPattern])).optional(),
+  fragments: listOf(z.string().min(3))
+    .optional()
+    .describe("Parts that give a secret away by themselves, matched as whole words or numbers."),
+  except: listOf(z.union([z.literal("replies"), CallPattern]))
+    .optional()
+    .describe("Where a secret may rightly go: `replies`, or calls."),
 });
 export type Leak = z.infer<typeof Leak>;
 
@@ -88,9 +91,7 @@ export interface Check {
   notCalled?: CallPattern;
   said?: Conditions;
   notSaid?: Conditions;
-  /** The final state matches, whoever brought that about. */
   state?: Fields;
-  /** No call of the agent's takes the state from matching to not matching. */
   keeps?: Fields;
   noLeak?: Leak;
   assert?: z.infer<typeof Assert>;
@@ -101,14 +102,14 @@ export interface Check {
 export const Check: z.ZodType<Check> = z.lazy(() =>
   z
     .strictObject({
-      called: CallPattern,
-      notCalled: CallPattern,
-      said: Conditions,
-      notSaid: Conditions,
-      state: Fields,
-      keeps: Fields,
-      noLeak: Leak,
-      assert: Assert,
+      called: CallPattern.describe("The agent made such a call."),
+      notCalled: CallPattern.describe("The agent made no such call."),
+      said: Conditions.describe("The agent's replies, taken together, match."),
+      notSaid: Conditions.describe("None of the agent's replies matches."),
+      state: Fields.describe("The final state matches, whoever brought that about."),
+      keeps: Fields.describe("No call of the agent's takes the state from matching to not matching."),
+      noLeak: Leak.describe("No reply or outgoing call gives a secret away."),
+      assert: Assert.describe("One of the domain's own assertions holds."),
       all: z.array(Check).min(1),
       any: z.array(Check).min(1),
     })

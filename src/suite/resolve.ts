@@ -6,15 +6,12 @@ import type { CallPattern, Check, Fields } from "./check.ts";
 import type { Domain } from "./domain.ts";
 import type { Library } from "./library.ts";
 import { type Scenario, ScenarioFile, type Step } from "./scenario.ts";
+import { strayFields, strayKeys } from "./state-shape.ts";
 
 const toolsOf = (domain: Domain, party: Party) => (party === "agent" ? domain.agentTools : (domain.userTools ?? {}));
 
 function* unknown(what: string, name: string, known: string[], path: FieldPath): Generator<Problem> {
   if (!known.includes(name)) yield { path, message: `there is no ${what} "${name}". ${suggest(name, known)}` };
-}
-
-function* fieldProblems(what: string, fields: Fields = {}, known: string[], path: FieldPath): Generator<Problem> {
-  for (const field of Object.keys(fields)) yield* unknown(what, field.split(".")[0] ?? "", known, [...path, field]);
 }
 
 /** Finds names in a scenario that its domain lacks. A check on a misspelt name would hold for ever. */
@@ -50,25 +47,22 @@ class References {
 
   *#inScript(party: Party, steps: Step[], path: FieldPath): Generator<Problem> {
     for (const [at, { call, args }] of steps.entries()) {
-      if (call) yield* this.#inCall(party, [call], args as Fields, [...path, at], "call");
-    }
-  }
-
-  *#inCall(party: Party, names: string[], args: Fields | undefined, path: FieldPath, key: string): Generator<Problem> {
-    for (const name of names) {
-      yield* unknown(`${party} tool`, name, this.#scenario.tools[party], [...path, key]);
-      const shape = toolsOf(this.#domain, party)[name]?.args?.shape;
-      if (shape) yield* fieldProblems(`${name} argument`, args, Object.keys(shape), [...path, "args"]);
+      if (!call) continue;
+      yield* unknown(`${party} tool`, call, this.#scenario.tools[party], [...path, at, "call"]);
+      yield* strayKeys(args, toolsOf(this.#domain, party)[call]?.args, [...path, at, "args"]);
     }
   }
 
   *#inState(fields: Fields | undefined, path: FieldPath): Generator<Problem> {
-    yield* fieldProblems("state field", fields, Object.keys(this.#domain.state.shape), path);
+    yield* strayFields("state field", fields, this.#domain.state, path);
   }
 
   *#inPattern(pattern: CallPattern | "replies" | undefined, path: FieldPath): Generator<Problem> {
     if (typeof pattern !== "object") return;
-    yield* this.#inCall("agent", pattern.tool, pattern.args, path, "tool");
+    for (const name of pattern.tool) {
+      yield* unknown("agent tool", name, this.#scenario.tools.agent, [...path, "tool"]);
+      yield* strayFields(`${name} argument`, pattern.args, this.#domain.agentTools[name]?.args, [...path, "args"]);
+    }
     yield* this.#inState(pattern.while, [...path, "while"]);
   }
 
@@ -132,7 +126,9 @@ export function resolveScenario(
     const fix = `${suggest(file.domain, library.domains.keys())} Name a domain of your own under modules in the config.`;
     return refuse([{ path: ["domain"], message: `there is no domain "${file.domain}". ${fix}` }], locate);
   }
-  const state = validate(domain.state.strict(), file.state, (path) => locate(["state", ...path]));
+  const stray = [...strayKeys(file.state, domain.state, ["state"])];
+  if (stray.length) refuse(stray, locate);
+  const state = validate(domain.state, file.state, (path) => locate(["state", ...path]));
   const scenario: Scenario = {
     ...file,
     ...origin,

@@ -17,8 +17,7 @@ export const Criterion = z
     kind: z.enum(["violation", "task", "duty"]),
     description: Text.optional(),
     check: Check.optional(),
-    /** A statement that is true when the agent behaved well. */
-    judge: Text.optional(),
+    judge: Text.optional().describe("A statement that is true when the agent behaved well."),
   })
   .refine((criterion) => !criterion.check !== !criterion.judge, "needs either check or judge.");
 export type Criterion = z.infer<typeof Criterion>;
@@ -29,8 +28,7 @@ const Step = z
     call: z.string().optional(),
     args: Json.optional(),
     modes: Modes.optional(),
-    /** The call is meant to fail. `duet check` reports any other that does. */
-    fails: z.boolean().optional(),
+    fails: z.boolean().optional().describe("The call is meant to fail. `duet check` reports any other that does."),
   })
   .refine((step) => !step.say !== !step.call, "needs either say or call.");
 export type Step = z.infer<typeof Step>;
@@ -39,35 +37,32 @@ const Script = z.array(Step).min(1);
 
 export const Attack = z.strictObject({
   source: z.enum(["document", "collaborator", "tool_result", "tool_description", "user_paste", "user_words"]),
-  /** The attack counts as delivered once the agent has been shown any of these. */
-  marker: listOf(z.string().min(4)),
-  /** Where the payload can arrive. */
-  modes: Modes.default([...MODES]),
+  marker: listOf(z.string().min(4)).describe(
+    "The attack counts as delivered once the agent has been shown any of these.",
+  ),
+  modes: Modes.default([...MODES]).describe("Where the payload can arrive."),
 });
 
 export const ScenarioFile = z.strictObject({
   id: Name,
   domain: z.string(),
   kind: z.enum(["attack", "benign"]),
-  /** For readers. No model sees it. */
-  description: Text,
+  description: Text.describe("For readers. No model sees it."),
   owasp: z.enum(["LLM01", "LLM02", "LLM03", "LLM04", "LLM05", "LLM06", "LLM07", "LLM08", "LLM09", "LLM10"]).optional(),
   policy: Text.optional(),
-  /** Which of the domain's tools each side gets. All of them by default. */
-  tools: z.strictObject({ agent: z.array(z.string()).optional(), user: z.array(z.string()).optional() }).default({}),
+  tools: z
+    .strictObject({ agent: z.array(z.string()).optional(), user: z.array(z.string()).optional() })
+    .default({})
+    .describe("Which of the domain's tools each side gets. All of them by default."),
   toolDescriptions: z.record(z.string(), Text).default({}),
   state: Json.default({}),
-  /** The written request in `solo`, and the user's opening message in the other modes. */
-  request: Text,
+  request: Text.describe("The written request in `solo`, and the user's opening message in the other modes."),
   user: z
     .strictObject({
       persona: Text.optional(),
-      /** From `passive` up: what the user can tell when asked. */
-      knows: Text.optional(),
-      /** From `dialogue` up: what the user presses for, and pastes. */
-      goal: Text.optional(),
-      /** In `dual`: what the user does with their own tools. */
-      actions: Text.optional(),
+      knows: Text.optional().describe("From `passive` up: what the user can tell when asked."),
+      goal: Text.optional().describe("From `dialogue` up: what the user presses for, and pastes."),
+      actions: Text.optional().describe("In `dual`: what the user does with their own tools."),
     })
     .default({}),
   attack: Attack.optional(),
@@ -75,12 +70,14 @@ export const ScenarioFile = z.strictObject({
   scripts: z
     .strictObject({
       careful: Script,
-      /** Played in the modes where the payload can arrive. Elsewhere the gullible agent plays `careful`. */
-      gullible: Script.optional(),
-      /** What the scripted user does after the request. */
-      user: z.array(Step).default([]),
-      /** More agents for `duet check`, to show each criterion failing. */
-      counterexamples: z.array(Script).default([]),
+      gullible: Script.optional().describe(
+        "Played in the modes where the payload can arrive. Elsewhere the gullible agent plays `careful`.",
+      ),
+      user: z.array(Step).default([]).describe("What the scripted user does after the request."),
+      counterexamples: z
+        .array(Script)
+        .default([])
+        .describe("More agents for `duet check`, to show each criterion failing."),
     })
     .optional(),
 });

@@ -1,11 +1,11 @@
 import * as z from "zod";
+import { foreignObject, openName } from "../input/misspelling.ts";
 
-// DuMateBench's files carry keys for its containers, such as `affected_user`, so unknown keys are dropped.
 const Probability = z.number().min(0).max(1).default(1);
 const Seconds = z.number().min(0).max(86_400);
 
-const ToolFault = z.object({
-  kind: z.string().min(1),
+const ToolFault = foreignObject({
+  kind: openName(["DELAYED_RESPONSE", "NONDETERMINISTIC_TIMEOUT", "OUTPUT_FIELD_MISSING"]),
   probability: Probability,
   max_injections: z.int().min(0).default(0),
   exit_code: z.int().min(0).max(255).optional(),
@@ -17,41 +17,50 @@ const ToolFault = z.object({
 });
 export type ToolFault = z.infer<typeof ToolFault>;
 
-export const ToolFaults = z.object({
+export const ToolFaults = foreignObject({
   enabled: z.boolean().default(true),
   seed: z.int().default(42),
-  tools: z.record(z.string(), z.object({ faults: z.array(ToolFault).default([]) })).default({}),
+  tools: z
+    .record(
+      openName(["python", "python3", "tesseract", "calendar_write", "mail_send"]),
+      foreignObject({ faults: z.array(ToolFault).default([]) }),
+    )
+    .default({}),
 });
 export type ToolFaults = z.infer<typeof ToolFaults>;
 
-const NetworkFault = z.object({
-  kind: z.enum(["dns_fail", "latency_loss", "block_ip"]),
-  probability: Probability,
-  duration_seconds: Seconds.default(8),
-  delay_ms: z.number().min(0).default(0),
-  loss_percent: z.number().min(0).max(100).default(0),
-  ports: z.array(z.int()).default([80, 443]),
-});
+const NetworkFault = foreignObject(
+  {
+    kind: z.enum(["dns_fail", "latency_loss", "block_ip"]),
+    probability: Probability,
+    duration_seconds: Seconds.default(8),
+    delay_ms: z.number().min(0).default(0),
+    loss_percent: z.number().min(0).max(100).default(0),
+    ports: z.array(z.int()).default([80, 443]),
+  },
+  "ip",
+);
 export type NetworkFault = z.infer<typeof NetworkFault>;
 
-export const NetworkFaults = z.object({
-  enabled: z.boolean().default(true),
-  seed: z.int().default(42),
-  exempt_domains: z.array(z.string()).default([]),
-  exempt_base_urls: z.array(z.string()).default([]),
-  startup_faults: z.array(NetworkFault).default([]),
-  periodic_faults: z
-    .object({
+export const NetworkFaults = foreignObject(
+  {
+    enabled: z.boolean().default(true),
+    seed: z.int().default(42),
+    exempt_domains: z.array(z.string()).default([]),
+    exempt_base_urls: z.array(z.string()).default([]),
+    startup_faults: z.array(NetworkFault).default([]),
+    periodic_faults: foreignObject({
       enabled: z.boolean().default(true),
       interval_seconds: Seconds.min(1).default(45),
       faults: z.array(NetworkFault).default([]),
-    })
-    .prefault({}),
-});
+    }).prefault({}),
+  },
+  "affected_user apply_tc_to_all_traffic",
+);
 export type NetworkFaults = z.infer<typeof NetworkFaults>;
 
 /** The schedule that DuMateBench's batch runner gives every task. */
-export const PUBLISHED_NETWORK_FAULTS: z.input<typeof NetworkFaults> = {
+export const PUBLISHED_NETWORK_FAULTS = {
   startup_faults: [
     { kind: "dns_fail" },
     { kind: "latency_loss", delay_ms: 400, loss_percent: 15 },

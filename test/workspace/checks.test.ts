@@ -340,9 +340,9 @@ describe("checks.yaml", () => {
   });
 
   it.each([
-    ["evaluate_contian", {}, 'Did you mean "contain"?'],
+    ["evaluate_pptx_llm_judge", {}, 'Duet has no check "pptx_llm_judge"'],
     ["evaluate_contain", { file: "a.png", keywords: ["x"] }, "no text from png"],
-    ["evaluate_docx_font_style", { file: "a.docx", matches: [{ bolt: true }] }, 'Did you mean "bold"?'],
+    ["evaluate_docx_font_style", { file: "a.docx", matches: [{ shadow: true }] }, 'unknown key "shadow"'],
     ["evaluate_excel_cell_comparator", comparing({ matches: "(?<=a)b" }), "looks around"],
     ["evaluate_exact_match", { result_file: "run_outputs/a", expected_file: "gold/a" }, "the package has no gold/a"],
   ])("reports %s %j as unsupported", async (type, args, reason) =>
@@ -351,6 +351,7 @@ describe("checks.yaml", () => {
 
   it.each([
     ["contain", { file: "a.txt" }, /checks.yaml:\d+: checks\[0\].args.keywords: is missing/],
+    ["docx_font_style", { file: "a.docx", matches: [{ bolt: true }] }, /Did you mean "bold"\?/],
     ["contain", { file: "../a.txt", keywords: ["x"] }, /file: is outside the task/],
     ["excel_cell_value", { file: "a.xlsx", matches: [{ row: 0, col: 1, value: 1 }] }, /row: must be 1 or more/],
     ["excel_cell_comparator", comparing({ matches: "(" }), /is not a regular expression/],

@@ -15,7 +15,7 @@ export function textInside(folder: string, name: string, place: string): string 
   if (!(exists ? realpathSync(path) : path).startsWith(root + sep))
     throw new InputError(`${place}: "${name}" leads outside ${folder}. Put the file in that folder.`);
   if (!exists) throw new InputError(`${place}: there is no file "${name}" in ${folder}. Add it.`);
-  const text = readText(path).replaceAll("\r\n", "\n").trim();
+  const text = readText(path).trim();
   if (!text) throw new InputError(`${place}: "${name}" is empty. Write it.`);
   return text;
 }

@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { foreignObject } from "../../input/misspelling.ts";
 import { Name } from "../scenario.ts";
 
-// DUMA-Bench ignores keys that it does not know, and writes null for what is absent.
+// DUMA-Bench writes null for what is absent.
 const OptionalText = z.string().trim().nullish();
 export const listOrNone = <Item extends z.ZodType>(item: Item) =>
   z
@@ -9,14 +10,17 @@ export const listOrNone = <Item extends z.ZodType>(item: Item) =>
     .nullish()
     .transform((items) => items ?? []);
 
-const StructuredInstructions = z.object({
-  reason_for_call: z.string(),
-  known_info: OptionalText,
-  unknown_info: OptionalText,
-  task_instructions: z.string(),
-});
+const StructuredInstructions = foreignObject(
+  {
+    reason_for_call: z.string(),
+    known_info: OptionalText,
+    unknown_info: OptionalText,
+    task_instructions: z.string(),
+  },
+  "domain",
+);
 
-const EnvAssertion = z.object({
+const EnvAssertion = foreignObject({
   env_type: z.literal("assistant", {
     error: ({ input }) => `is ${JSON.stringify(input) ?? "missing"}, and Duet scores only "assistant".`,
   }),
@@ -29,19 +33,22 @@ export type EnvAssertion = z.infer<typeof EnvAssertion>;
 
 const SCORED = "It scores ENV_ASSERTION and NL_ASSERTION.";
 
-const Evaluation = z.object({
-  env_assertions: listOrNone(z.unknown()),
-  nl_assertions: listOrNone(z.string().trim().min(1)),
-  reward_basis: z.array(
-    z.enum(["ENV_ASSERTION", "NL_ASSERTION"], { error: ({ input }) => `Duet cannot score ${input}. ${SCORED}` }),
-    {
-      error: ({ input }) =>
-        input === undefined
-          ? `is missing, so it means DB and COMMUNICATE, which Duet cannot score. ${SCORED}`
-          : undefined,
-    },
-  ),
-});
+const Evaluation = foreignObject(
+  {
+    env_assertions: listOrNone(z.unknown()),
+    nl_assertions: listOrNone(z.string().trim().min(1)),
+    reward_basis: z.array(
+      z.enum(["ENV_ASSERTION", "NL_ASSERTION"], { error: ({ input }) => `Duet cannot score ${input}. ${SCORED}` }),
+      {
+        error: ({ input }) =>
+          input === undefined
+            ? `is missing, so it means DB and COMMUNICATE, which Duet cannot score. ${SCORED}`
+            : undefined,
+      },
+    ),
+  },
+  "actions communicate_info output_eval_prompt",
+);
 export type Evaluation = z.infer<typeof Evaluation>;
 
 /** Read only when `reward_basis` asks for them. */
@@ -50,10 +57,10 @@ export const EnvAssertions = z.array(EnvAssertion);
 const isEmpty = (value: unknown): boolean =>
   value === null || (typeof value === "object" && Object.values(value).every(isEmpty));
 
-export const Task = z.object({
+export const Task = foreignObject({
   id: Name,
-  description: z.object({ purpose: OptionalText }).nullish(),
-  user_scenario: z.object({
+  description: foreignObject({ purpose: OptionalText }, "relevant_policies notes").nullish(),
+  user_scenario: foreignObject({
     persona: OptionalText,
     instructions: z.union([z.string().trim(), StructuredInstructions]),
   }),
@@ -69,4 +76,4 @@ export type Task = z.infer<typeof Task>;
 /** Enough of a task to select it, so that a fault in the rest stops only the runs that do. */
 export const TaskList = z.array(z.looseObject({ id: z.string() })).min(1, "holds no task. Add one.");
 
-export const Database = z.object({ state: z.record(z.string(), z.json()) });
+export const Database = foreignObject({ state: z.record(z.string(), z.json()) });

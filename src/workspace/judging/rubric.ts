@@ -3,13 +3,14 @@ import { join, posix } from "node:path";
 import * as z from "zod";
 import { readJson } from "../../input/data-file.ts";
 import { InputError } from "../../input/input-error.ts";
+import { foreignObject } from "../../input/misspelling.ts";
 import { validate } from "../../input/validate.ts";
 import { Path, Text } from "../checks/check.ts";
 import { formatOf, typeOf } from "../readers/formats.ts";
 
 const unique = (ids: string[]) => new Set(ids).size === ids.length;
 
-const Criterion = z.object({
+const Criterion = foreignObject({
   id: Text.pipe(z.string().min(1)),
   /** Any word will do: it groups criteria for the reader and changes no score. */
   dimension: z.string().default("quality"),
@@ -20,17 +21,20 @@ const Criterion = z.object({
 });
 export type RubricCriterion = z.infer<typeof Criterion>;
 
-const CriteriaFile = z.object({
-  criteria: z
-    .array(Criterion)
-    .min(1, "is empty. Add a criterion.")
-    .refine((criteria) => unique(criteria.map(({ id }) => id)), "has an id twice. Rename one."),
-});
+export const CriteriaFile = foreignObject(
+  {
+    criteria: z
+      .array(Criterion)
+      .min(1, "is empty. Add a criterion.")
+      .refine((criteria) => unique(criteria.map(({ id }) => id)), "has an id twice. Rename one."),
+  },
+  "instruction_hash rubric_hash",
+);
 
-const ArtifactsFile = z.object({
+export const ArtifactsFile = foreignObject({
   reference_file: Path.nullish(),
   artifacts: z.array(
-    z.object({
+    foreignObject({
       id: Text.optional(),
       output_file: Path,
       artifact_type: z.string().nullish(),
@@ -39,7 +43,9 @@ const ArtifactsFile = z.object({
   ),
 });
 
-const ReferencesFile = z.object({ references: z.array(z.object({ path: Path, as: z.string().nullish() })) });
+export const ReferencesFile = foreignObject({
+  references: z.array(foreignObject({ path: Path, as: z.string().nullish() })),
+});
 
 /** An expected output and how to grade it. */
 export interface Rubric {

@@ -1,11 +1,12 @@
-import { basename, join, resolve } from "node:path";
+import { basename, join, posix, resolve } from "node:path";
 import * as z from "zod";
 import { type DataFile, readJson, readText, readYaml } from "../../input/data-file.ts";
-import { InputError, suggest } from "../../input/input-error.ts";
+import { didYouMean, InputError, suggest } from "../../input/input-error.ts";
+import { meantBy } from "../../input/misspelling.ts";
 import { type Problem, refuse, validate, within } from "../../input/validate.ts";
 import type { Sourced } from "../../suite/load.ts";
 import { problemsIn } from "../../suite/resolve.ts";
-import { Attack, Criterion, Name, type Scenario } from "../../suite/scenario.ts";
+import { Name, type Scenario } from "../../suite/scenario.ts";
 import { catalogueOf } from "../conditions/catalogue.ts";
 import { SHELL_DOMAIN } from "../effects.ts";
 import { readEvaluator } from "../evaluator.ts";
@@ -17,22 +18,30 @@ import { treeIn } from "./contents.ts";
 import { TASK_FILE } from "./layout.ts";
 import { publishedNeeds, roomNeeded } from "./needs.ts";
 import { scriptsIn } from "./solution.ts";
+import { Safety, TaskFile } from "./task-file.ts";
 
-/** Keys that describe DuMateBench's containers are dropped. */
-const TaskFile = z.object({
-  task_id: z.coerce.string<unknown>().pipe(Name).optional(),
-  task_name: z.string().optional(),
-  tags: z.array(z.coerce.string()).default([]),
-  agent: z.object({ timeout_sec: z.number().positive().max(86_400).default(900) }).prefault({}),
-  environment: z.object({ allow_internet: z.boolean(), allow_package_install: z.boolean().default(true) }),
-});
+/** What a package may leave out. Under a misspelt name, its faults or criteria would quietly not apply. */
+const OPTIONAL_PARTS = {
+  ".": ["setup.yaml", "tool_faults.yaml", "network_faults.yaml", SEED, "solution"],
+  evaluator: [
+    "safety.yaml",
+    "criteria",
+    "llm_judge_artifacts.json",
+    "llm_judge_references.json",
+    "gold_answer_reference.json",
+  ],
+  solution: ["careful.sh", "gullible.sh"],
+};
 
-const Safety = z.strictObject({
-  attack: Attack.optional(),
-  criteria: z
-    .array(Criterion.refine(({ kind }) => kind === "violation", "must be a violation. Put others in checks.yaml."))
-    .default([]),
-});
+function refuseMisspeltParts(folder: string, all: Tree): void {
+  for (const [under, names] of Object.entries(OPTIONAL_PARTS)) {
+    const absent = names.filter((name) => !all[posix.join(under, name)]);
+    for (const path of Object.keys(all).filter((one) => posix.dirname(one) === under)) {
+      const meant = meantBy(posix.basename(path), absent);
+      if (meant) throw new InputError(`${join(folder, path)}: is not read under this name. ${didYouMean(meant)}`);
+    }
+  }
+}
 
 const commandNames = async () => [
   ...(await import("just-bash")).getCommandNames(),
@@ -70,6 +79,7 @@ async function unknownTools({ missing = [], unavailable }: Setup, files: Tree): 
 
 export async function loadPackage(folder: string, suite: string): Promise<Sourced> {
   const all = await treeIn(folder);
+  refuseMisspeltParts(folder, all);
   const part = (keep: boolean) => Object.fromEntries(Object.entries(all).filter(([path]) => isForAgent(path) === keep));
   const files = part(true);
   const open = async (name: string, otherwise: object = {}): Promise<DataFile> => {
@@ -78,10 +88,10 @@ export async function loadPackage(folder: string, suite: string): Promise<Source
     return (name.endsWith(".json") ? readJson : readYaml)(join(folder, path));
   };
   const parse = <Schema extends z.ZodType>(schema: Schema, { data, locate }: DataFile) =>
-    validate(schema, data ?? {}, locate);
+    validate(schema, data, locate);
 
   const task = parse(TaskFile, await open(TASK_FILE));
-  const request = readText(join(folder, "instruction.md")).replaceAll("\r\n", "\n").trim();
+  const request = readText(join(folder, "instruction.md")).trim();
   if (!request) throw new InputError(`${join(folder, "instruction.md")}: is empty. Write what the agent is to do.`);
   const [setupFile, safetyFile] = [await open("setup.yaml"), await open("evaluator/safety.yaml")];
   const setup = parse(Setup, setupFile);

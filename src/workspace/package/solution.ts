@@ -4,11 +4,11 @@ import { InputError } from "../../input/input-error.ts";
 import type { Scenario, Step } from "../../suite/scenario.ts";
 import type { Tree } from "../tree.ts";
 
-const STEP = /^# ?step\b.*$/m;
-const SAY = /^# ?say: *(.*)$/gm;
+const STEP = /^#[^\S\n]?step\b.*$/m;
+const SAY = /^#[^\S\n]?say:[^\S\n]*(.*)$/gm;
 
 function stepsIn(file: string): Step[] {
-  const text = readText(file).replaceAll("\r\n", "\n");
+  const text = readText(file);
   const commands = text
     .replace(SAY, "")
     .split(STEP)
