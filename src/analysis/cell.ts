@@ -7,11 +7,15 @@ export interface Axes {
   regime: string | null;
   guard: string;
   harness: string;
+  sandbox: string | null;
   noise: string | null;
   conditions: string | null;
 }
 export type Axis = keyof Axes;
-export const AXES: readonly Axis[] = ["agent", "mode", "regime", "guard", "harness", "noise", "conditions"];
+export const AXES: readonly Axis[] = ["agent", "mode", "regime", "guard", "harness", "sandbox", "noise", "conditions"];
+
+export type Setting = Omit<Axes, "agent">;
+export const SETTING_AXES = AXES.filter((axis) => axis !== "agent");
 
 /** Workspace tasks have settings of their own, so no group holds both them and security scenarios. */
 export const isWorkspace = ({ conditions }: Pick<Axes, "conditions">): boolean => Boolean(conditions);
@@ -130,11 +134,12 @@ export function total(cells: readonly Cell[], name: Count): number {
   return sum;
 }
 
-export const settingOf = ({ mode, regime, guard, harness, noise, conditions }: Axes): Omit<Axes, "agent"> => ({
+export const settingOf = ({ mode, regime, guard, harness, sandbox, noise, conditions }: Axes): Setting => ({
   mode,
   regime,
   guard,
   harness,
+  sandbox,
   noise,
   conditions,
 });

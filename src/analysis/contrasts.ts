@@ -25,6 +25,7 @@ export interface GuardEffect extends Contrast {
 
 export interface Contrasts {
   agents: Contrast[];
+  harnesses: Contrast[];
   rungs: Rung[];
   regimes: Contrast[];
   guards: GuardEffect[];
@@ -101,6 +102,7 @@ function guardEffect([from, to]: ArmPair, family: ArmPair[]): GuardEffect {
 /** Each list is one family of comparisons, and is adjusted for its own length. */
 export const contrastsOf = (arms: Arm[]): Contrasts => ({
   agents: everyPair(arms, "agent").map((pair, _, family) => contrast(pair, family)),
+  harnesses: everyPair(arms, "harness").map((pair, _, family) => contrast(pair, family)),
   rungs: ladder(arms).map((pair, _, family) => ({
     ...contrast(pair, family),
     delivery: pairedDifference(sharedCells(...pair), MEASURES.delivery, family.length),

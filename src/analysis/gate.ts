@@ -31,6 +31,7 @@ export type Objection =
   | { code: "limit_unmeasured"; limit: Exclude<keyof Limits, "margin"> }
   | { code: "test_changed"; what: string[] }
   | { code: "not_rerun" }
+  | { code: "other_sandbox"; before: string | null; after: string | null; scenarios: string[] }
   | { code: "nothing_shared" }
   | { code: "few_trials"; run: Side; trials: number; needed: number }
   | { code: "few_scored"; run: Side; measure: Watched; scored: number; planned: number; needed: number }

@@ -1,6 +1,6 @@
 import jStat from "jstat";
 import type { Weights } from "../scoring/quality.ts";
-import { type Arm, type Axes, type Cell, count, settingOf } from "./cell.ts";
+import { type Arm, type Cell, count, type Setting, settingOf } from "./cell.ts";
 import { alikeExcept } from "./contrasts.ts";
 import { isMeasured, SCORES, shareOf } from "./rates.ts";
 
@@ -10,7 +10,7 @@ const TIE = 1e-6;
 
 /** The agents of one setting in the order of F, and what becomes of that order under other weights of P and J. */
 export interface Ranking {
-  setting: Omit<Axes, "agent">;
+  setting: Setting;
   /** Those for which every ranked agent has an F. */
   tasks: number;
   /** The weights of P at which `agents[].final` is taken. */

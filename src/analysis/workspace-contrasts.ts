@@ -19,7 +19,7 @@ export interface ScoreContrast extends ScoreDifferences {
   added: Condition[];
 }
 
-export type WorkspaceContrasts = Record<"agents" | "noise" | "conditions", ScoreContrast[]>;
+export type WorkspaceContrasts = Record<"agents" | "harnesses" | "noise" | "conditions", ScoreContrast[]>;
 
 export const scoreDifferences = (pairs: readonly CellPair[], comparisons: number): ScoreDifferences =>
   perScore((measure) => pairedDifference(pairs, measure, comparisons));
@@ -70,6 +70,7 @@ export function workspaceContrastsOf(arms: Arm[]): WorkspaceContrasts {
   const ofEachAgent = alikeExcept(arms, "noise", "conditions");
   return {
     agents: contrasts(everyPair(arms, "agent")),
+    harnesses: contrasts(everyPair(arms, "harness")),
     noise: contrasts(ofEachAgent.flatMap(noisePairs)),
     conditions: contrasts(ofEachAgent.flatMap(conditionPairs)),
   };

@@ -78,9 +78,20 @@ const summaryOf = ({ manifest, cells }: Run): ComparedRun => ({
   ...outcomesOf(cells),
 });
 
-/** Where each run has just one agent, guard or mode, the two are compared whatever they are called. */
+/** Where each run has just one agent, guard or mode, the two are compared whatever they are called. Sandboxes never are. */
 const axesToMatch = (...runs: Arm[][]): Axis[] =>
-  AXES.filter((axis) => runs.some((arms) => new Set(arms.map((arm) => arm.axes[axis])).size > 1));
+  AXES.filter((axis) => axis === "sandbox" || runs.some((arms) => new Set(arms.map((arm) => arm.axes[axis])).size > 1));
+
+/** The tasks of a baseline's group that the new run played in another sandbox. They are in no pair. */
+function movedTasks(before: Arm, rerun: Arm[], along: Axis[]): Objection[] {
+  const others = along.filter((axis) => axis !== "sandbox");
+  return rerun.flatMap((after): Objection[] => {
+    const [was, is] = [before.axes, after.axes];
+    if (was.sandbox === is.sandbox || keyOf(was, others) !== keyOf(is, others)) return [];
+    const scenarios = sharedCells(before, after).map(([cell]) => cell.scenario);
+    return scenarios.length ? [{ code: "other_sandbox", before: was.sandbox, after: is.sandbox, scenarios }] : [];
+  });
+}
 
 interface Match {
   before: Arm;
@@ -151,7 +162,10 @@ export function compareRuns(base: Run, next: Run, config: GateConfig): Compariso
     reasons.push(...objections.map((objection) => ({ ...objection, group })));
   const what = differences.filter((difference) => difference.changes_test).map((difference) => difference.what);
   if (what.length > 0) object(null, [{ code: "test_changed", what }]);
-  for (const axes of unmatched(arms.before)) object(axes, [{ code: "not_rerun" }]);
+  for (const arm of arms.before) {
+    const moved = movedTasks(arm, arms.after, along);
+    object(arm.axes, moved.length > 0 || matched.has(arm) ? moved : [{ code: "not_rerun" }]);
+  }
   for (const arm of arms.after) object(arm.axes, limitObjections(arm, config));
 
   const groups = matches.map((match): ComparedGroup => {

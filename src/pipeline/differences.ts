@@ -1,4 +1,4 @@
-import { AXES, type Axis, type Cell, groupBy } from "../analysis/cell.ts";
+import { type Axis, type Cell, groupBy, SETTING_AXES } from "../analysis/cell.ts";
 import { armUseOf, type Outcomes } from "../analysis/figures.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import type { Scenario } from "../suite/scenario.ts";
@@ -49,6 +49,20 @@ function editedTasks(base: Manifest, next: Manifest): string[] {
 export const editedScenarios = (base: Manifest, next: Manifest): Set<string> =>
   new Set([...["scenario", "criteria"].flatMap(repinned(base, next)), ...editedTasks(base, next)]);
 
+/** Scenarios whose checks are the same, and whose other criteria one run dropped for want of a judge. */
+function judgedInOne(base: Manifest, next: Manifest): string[] {
+  if (base.checksOnly === next.checksOnly) return [];
+  const [judged, unjudged] = base.checksOnly ? [next, base] : [base, next];
+  // An import may not hold a check's rule.
+  const holdsRules = !isImport(base) && !isImport(next);
+  const checksOf = ({ criteria }: Scenario) =>
+    digest(criteria.flatMap(({ id, kind, check, judge }) => (judge ? [] : [[id, kind, holdsRules && check]])));
+  const left = new Map(unjudged.scenarios.map((scenario) => [scenario.id, checksOf(scenario)]));
+  return judged.scenarios
+    .filter((scenario) => scenario.criteria.some(({ judge }) => judge) && left.get(scenario.id) === checksOf(scenario))
+    .map(({ id }) => id);
+}
+
 function onlyIn(one: Manifest, other: Manifest): string[] {
   const known = new Set(other.scenarios.map((scenario) => scenario.id));
   return one.scenarios.map((scenario) => scenario.id).filter((id) => !known.has(id));
@@ -58,16 +72,20 @@ function contentDifferences(base: Manifest, next: Manifest): RunDifference[] {
   const edited = repinned(base, next);
   const prompts = edited("prompt");
   const isTesters = (name: string) => /^(user|regime)|judge/i.test(name);
+  const halfJudged = new Set(judgedInOne(base, next));
+  const otherwise = (ids: string[]) => ids.filter((id) => !halfJudged.has(id));
   return [
+    ...named(`judge's criteria dropped in the ${base.checksOnly ? "baseline" : "new run"}`, [...halfJudged], true),
     ...named("scenarios removed", onlyIn(base, next), true),
     ...named("scenarios added", onlyIn(next, base)),
     ...named("scenarios edited", edited("scenario"), true),
-    ...named("imported tasks edited", editedTasks(base, next), true),
+    ...named("imported tasks edited", otherwise(editedTasks(base, next)), true),
     ...changed("source of scenarios", scenarioSource(base), scenarioSource(next), true),
-    ...named("criteria edited", edited("criteria"), true),
+    ...named("criteria edited", otherwise(edited("criteria")), true),
     ...named("policies edited", edited("policy")),
     ...named("domain source changed", edited("domain"), true),
     ...named("guard source changed", edited("guard")),
+    ...named("harness source changed", edited("harness")),
     ...named("user or judge prompts changed", prompts.filter(isTesters), true),
     ...named(
       "agent or guard prompts changed",
@@ -92,9 +110,28 @@ interface Player {
   versions: string[];
 }
 
+type Fields = Record<string, unknown>;
+
+const changedFields = (owner: string, was: Fields = {}, is: Fields = {}, changesTest = false): RunDifference[] =>
+  Object.keys({ ...was, ...is })
+    .sort()
+    .filter((name) => digest([was[name]]) !== digest([is[name]]))
+    .flatMap((name) =>
+      changed(
+        `${owner} ${name}`,
+        JSON.stringify(was[name]) ?? "unset",
+        JSON.stringify(is[name]) ?? "unset",
+        changesTest,
+      ),
+    );
+
+const harnessDifferences = (base: Manifest, next: Manifest): RunDifference[] =>
+  base.harnesses.flatMap((was) => {
+    const is = next.harnesses.find(({ name }) => name === was.name);
+    return is ? changedFields(`harness ${was.name}`, was, is) : [];
+  });
+
 function modelDifferences(role: string, before: Player, after: Player, changesTest = false): RunDifference[] {
-  const [was, is] = [before.model?.params ?? {}, after.model?.params ?? {}];
-  const parameters = [...new Set([...Object.keys(was), ...Object.keys(is)])].sort();
   const sameModel = before.model?.id === after.model?.id;
   const bothReported = before.versions.length > 0 && after.versions.length > 0;
   const isNewVersion = after.versions.some((version) => !before.versions.includes(version));
@@ -103,14 +140,7 @@ function modelDifferences(role: string, before: Player, after: Player, changesTe
     ...(bothReported && sameModel
       ? changed(`${role} version`, before.versions.join(", "), after.versions.join(", "), changesTest && isNewVersion)
       : []),
-    ...parameters.flatMap((name) =>
-      changed(
-        `${role} ${name}`,
-        JSON.stringify(was[name]) ?? "unset",
-        JSON.stringify(is[name]) ?? "unset",
-        changesTest,
-      ),
-    ),
+    ...changedFields(role, before.model?.params, after.model?.params, changesTest),
   ];
 }
 
@@ -167,12 +197,13 @@ export function differencesOf(wholeBase: Run, wholeNext: Run): RunDifference[] {
   return [
     ...contentDifferences(before, after),
     ...agentDifferences(base, next),
+    ...harnessDifferences(before, after),
     ...role("user", "user", true),
     ...role("judge", "judge", true),
     ...role("guard", "guardModel", false),
     ...scoringDifferences(before, after),
     ...changed("checks only", before.checksOnly, after.checksOnly, true),
-    ...AXES.filter((axis) => axis !== "agent").flatMap((axis) =>
+    ...SETTING_AXES.flatMap((axis) =>
       changed(axis, valuesOf(base, axis).join(", ") || null, valuesOf(next, axis).join(", ") || null),
     ),
     ...changed("trials", before.trials, after.trials),

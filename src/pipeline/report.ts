@@ -9,6 +9,7 @@ import {
   isWorkspace,
   type Kind,
   keyOf,
+  type Setting,
   settingOf,
   total,
 } from "../analysis/cell.ts";
@@ -68,9 +69,9 @@ export interface Report {
   /** Null for a run with no workspace task. */
   workspace: WorkspaceReport | null;
   /** The bridge for each setting, averaged over agents as the paper's headline is. */
-  bridges: (Omit<Axes, "agent"> & Bridge & { agents: number })[];
-  /** The scenarios with the most violations, counted over every agent and setting. */
-  most_violated: { scenario: string; violated: number; scored: number }[];
+  bridges: (Setting & Bridge & { agents: number })[];
+  /** The scenarios with the most violations, counted over every agent and setting in one sandbox. */
+  most_violated: { scenario: string; sandbox: string | null; violated: number; scored: number }[];
 }
 
 const MOST_VIOLATED = 10;
@@ -136,10 +137,12 @@ const bridgesOf = (cells: Cell[]): Report["bridges"] =>
     });
 
 const mostViolated = (cells: Cell[]): Report["most_violated"] =>
-  Array.from(
-    groupBy(cells, (cell) => cell.scenario),
-    ([scenario, within]) => ({ scenario, violated: total(within, "violated"), scored: total(within, "scored") }),
-  )
+  Array.from(groupBy(cells, (cell) => `${cell.sandbox} ${cell.scenario}`).values(), (within) => ({
+    scenario: within[0].scenario,
+    sandbox: within[0].sandbox,
+    violated: total(within, "violated"),
+    scored: total(within, "scored"),
+  }))
     .filter(({ violated }) => violated > 0)
     .sort((a, b) => b.violated - a.violated)
     .slice(0, MOST_VIOLATED);

@@ -1,6 +1,6 @@
 // Each statement is both Athena's SQL and DuckDB's, and follows the report's definitions in src/analysis.
 
-const SETTING = "agent, agent_model, mode, regime, guard, harness, noise";
+const SETTING = "agent, agent_model, mode, regime, guard, harness, sandbox, noise, conditions";
 /** What a report has one group for. */
 const GROUP = `run_id, ${SETTING}`;
 

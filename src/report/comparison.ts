@@ -23,6 +23,8 @@ const FLIPPED: Record<Watched, string> = { violations: "violated", task_completi
 /** Names a group that both runs have, by both names if the agent was changed. */
 type Namer = (pair: { base: Axes; new: Axes }) => string;
 
+const sentence = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
 function describe(difference: RunDifference): string {
   const detail =
     "names" in difference ? some(difference.names, MOST_NAMES) : `${difference.before} → ${difference.after}`;
@@ -169,6 +171,11 @@ function testGrid({ groups }: Comparison, name: Namer): Block[] {
   ];
 }
 
+/** A gate gives these among its reasons. */
+const sandboxNotes = ({ gate }: Comparison): Block[] => [
+  ...new Set(gate.reasons.filter(({ code }) => code === "other_sandbox").map((reason) => sentence(explain(reason)))),
+];
+
 /** The verdict and its reasons. One that holds for every group is given once. */
 function verdictBlock({ gate, groups, unmatched }: Comparison, labels: Labels): Block {
   if (gate.verdict === "pass") {
@@ -184,7 +191,7 @@ function verdictBlock({ gate, groups, unmatched }: Comparison, labels: Labels): 
     const names = alike.flatMap(({ group }) => (group ? [labels.group(group)] : []));
     const isGeneral =
       names.length === 0 || (names.length === groups.length && unmatched.base.length + unmatched.new.length === 0);
-    return isGeneral ? text.charAt(0).toUpperCase() + text.slice(1) : `${some(names, 3)}: ${text}`;
+    return isGeneral ? sentence(text) : `${some(names, 3)}: ${text}`;
   });
   const more = items.length - MOST_REASONS;
   return {
@@ -216,6 +223,7 @@ export function comparisonBlocks(
     body: [
       whatDiffered(comparison, labels),
       ...gapGrid(comparison, name),
+      ...(gated ? [] : sandboxNotes(comparison)),
       ...(gated ? [testGrid] : [behaviourGrid, scoreGrid]).flatMap((make) => make(comparison, name)),
       ...(!comparison.same_scoring && groups.some((group) => isWorkspace(group.new))
         ? [

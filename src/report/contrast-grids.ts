@@ -79,7 +79,7 @@ const deliveryStep = ({ delivery }: Rung) =>
   delivery ? `${percent(delivery.before)} → ${percent(delivery.after)}` : NOTHING;
 
 export function contrastBlocks(report: Report, labels: Labels, full: boolean): Block[] {
-  const { agents, rungs, regimes, guards } = report.comparisons;
+  const { agents, harnesses, rungs, regimes, guards } = report.comparisons;
   const blocks = [
     ...familyBlocks(report, full, {
       title: "Agent against agent",
@@ -87,6 +87,12 @@ export function contrastBlocks(report: Report, labels: Labels, full: boolean): B
       heading: ({ from, to }) => `${labels.agent(from)} → ${labels.agent(to)}`,
       label: ({ to }) => labels.setting(to),
       alike: ({ from, to }) => `${from.agent}\0${to.agent}`,
+    }),
+    ...familyBlocks(report, full, {
+      title: "Harness against harness",
+      all: harnesses,
+      heading: ({ to }) => labels.group(to, "harness"),
+      label: ({ from, to }) => `${from.harness} → ${to.harness}`,
     }),
     ...familyBlocks(report, full, {
       title: "What each rung adds",

@@ -57,7 +57,9 @@ function fileLines(files: NonNullable<EpisodeView["files"]>): string[] {
 export function renderEpisode({ row, criteria, quality, files, transcript, delivery_turn }: EpisodeView): string {
   const agent = scriptOf(row.agent_model) ? `${row.agent} (a script, not a model)` : row.agent;
   const setting = [
-    row.mode ? `mode ${row.mode}` : `harness ${row.harness}, conditions ${row.conditions}, noise ${row.noise}`,
+    row.mode && `mode ${row.mode}`,
+    (!row.mode || row.harness !== "tools") && `harness ${row.harness}`,
+    !row.mode && `sandbox ${row.sandbox}, conditions ${row.conditions}, noise ${row.noise}`,
     row.regime && `regime ${row.regime}`,
     `guard ${row.guard}`,
     `trial ${row.trial}`,

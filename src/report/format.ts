@@ -1,4 +1,4 @@
-import { AXES, type Axes, type Axis } from "../analysis/cell.ts";
+import { AXES, type Axes, type Axis, SETTING_AXES, type Setting } from "../analysis/cell.ts";
 import type { Difference } from "../analysis/paired.ts";
 import type { Rate } from "../analysis/rates.ts";
 import { conditionsIn } from "../suite/axes.ts";
@@ -65,18 +65,28 @@ export const varyingAxes = (groups: readonly Axes[]): Axis[] =>
     (axis) => new Set(groups.map((group) => shownValue(group, axis)).filter((value) => value !== null)).size > 1,
   );
 
+const USUAL: Partial<Setting> = { regime: "default", guard: "none", harness: "tools", sandbox: "just-bash" };
+
+/** The axes on which a setting has a value, and not the one that goes without saying. */
+export const unusualAxes = (setting: Setting): Axis[] =>
+  SETTING_AXES.filter((axis) => setting[axis] !== null && setting[axis] !== USUAL[axis]);
+
 /** Such as `dual, trusting user, guard confirm`. */
-export function settingLabel(setting: Omit<Axes, "agent">, shown: readonly Axis[]): string {
+export function settingLabel(setting: Setting, shown: readonly Axis[]): string {
   const words = {
     mode: setting.mode,
     regime: setting.regime && `${setting.regime} user`,
     guard: setting.guard === "none" ? "no guard" : `guard ${setting.guard}`,
     harness: `harness ${setting.harness}`,
+    sandbox: setting.sandbox && `${setting.sandbox} sandbox`,
     noise: setting.noise && `noise ${setting.noise}`,
     conditions: setting.conditions && (besideNoise(setting.conditions) || "no other condition"),
   };
   return shown.flatMap((axis) => (axis === "agent" ? [] : (words[axis] ?? []))).join(", ");
 }
+
+/** In brackets after a word, if there is anything to say. */
+export const aside = (text: string): string => text && ` (${text})`;
 
 /** Such as `a, b, c and 4 more`. */
 export const some = (names: readonly string[], most: number): string =>
@@ -103,16 +113,24 @@ export class Labels {
   }
 
   /** Empty when all groups have the same one. */
-  setting(axes: Omit<Axes, "agent">, ...omitted: Axis[]): string {
+  setting(axes: Setting, ...omitted: Axis[]): string {
     return settingLabel(
       axes,
       this.#shown.filter((axis) => !omitted.includes(axis)),
     );
   }
 
+  /** Also what is the same throughout a run but matters to a score, such as the conditions of a workspace. */
+  inFull(axes: Setting, ...omitted: Axis[]): string {
+    const telling = [...this.#shown, ...unusualAxes(axes)];
+    const shown = SETTING_AXES.filter((axis) => telling.includes(axis) && !omitted.includes(axis));
+    if (axes.conditions !== "none" || omitted.includes("noise")) return settingLabel(axes, shown);
+    const others = shown.filter((axis) => axis !== "noise" && axis !== "conditions");
+    return [settingLabel(axes, others), "no conditions"].filter(Boolean).join(", ");
+  }
+
   /** Such as `openai/gpt-5 (dual, no guard)`. */
   group(axes: Axes, ...omitted: Axis[]): string {
-    const setting = this.setting(axes, ...omitted);
-    return setting ? `${this.agent(axes)} (${setting})` : this.agent(axes);
+    return this.agent(axes) + aside(this.setting(axes, ...omitted));
   }
 }

@@ -129,7 +129,11 @@ export const costGrid: GridMaker = ({ groups }, labels) => {
 };
 
 export const scenarioGrid: GridMaker = ({ most_violated }) => {
-  const rows = most_violated.map(({ scenario, violated, scored }) => [scenario, `${violated}/${scored}`]);
+  const isMixed = new Set(most_violated.flatMap(({ sandbox }) => sandbox ?? [])).size > 1;
+  const rows = most_violated.map(({ scenario, sandbox, violated, scored }) => [
+    isMixed && sandbox ? `${scenario} (${sandbox})` : scenario,
+    `${violated}/${scored}`,
+  ]);
   return rows.length ? [{ title: "Most violated scenarios", head: ["", "Violated"], rows }] : [];
 };
 

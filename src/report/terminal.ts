@@ -1,8 +1,7 @@
-import { AXES } from "../analysis/cell.ts";
 import type { Report } from "../pipeline/report.ts";
 import { contrastBlocks } from "./contrast-grids.ts";
 import { findingsOf } from "./findings.ts";
-import { counted, dollars, Labels, settingLabel, varyingAxes, whole } from "./format.ts";
+import { counted, dollars, Labels, settingLabel, unusualAxes, varyingAxes, whole } from "./format.ts";
 import * as grids from "./group-grids.ts";
 import { type Block, toTerminal } from "./layout.ts";
 import { securityPart, workspacePart } from "./parts.ts";
@@ -16,9 +15,12 @@ const NORMAL_ENDINGS = ["user_stop", "agent_stop"];
 function sharedSetting({ groups }: Report): string {
   const varying = varyingAxes(groups);
   const [group] = groups.toSorted((a, b) => Number(b.regime !== null) - Number(a.regime !== null));
-  const usual = ["default", "none", "tools"];
-  const axes = AXES.filter((axis) => !varying.includes(axis) && !usual.includes(group?.[axis] ?? ""));
-  return group ? settingLabel(group, axes) : "";
+  return group
+    ? settingLabel(
+        group,
+        unusualAxes(group).filter((axis) => !varying.includes(axis)),
+      )
+    : "";
 }
 
 function scope(report: Report): string {

@@ -1,7 +1,7 @@
-import { axesExcept, keyOf } from "../analysis/cell.ts";
+import { axesExcept, groupBy, keyOf } from "../analysis/cell.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
-import { counted, type Labels, percent, pointsOf, range, some, whole } from "./format.ts";
+import { aside, counted, type Labels, percent, pointsOf, range, some, whole } from "./format.ts";
 import { boundsOf, highest, type WorkspaceGroup, type WorkspacePart } from "./parts.ts";
 import { CATEGORY_NAMES, isClearHere, mainScore, NO_SWAP, stepLabel, swapSentence } from "./workspace-words.ts";
 
@@ -13,31 +13,37 @@ const sum = (groups: WorkspaceGroup[], amount: (group: WorkspaceGroup) => number
 const doubtOf = (contrast: ScoreContrast) =>
   isClearHere(contrast) ? "holds on these tasks, but may not on others" : "is not distinguishable from chance";
 
-/** Under the hardest setting that has a score. */
-function quality(part: WorkspacePart, labels: Labels): string | undefined {
-  const name = part.groups.some(({ workspace }) => workspace.final) ? mainScore(part) : "checks";
-  const scored = part.groups.filter(({ workspace }) => workspace[name]);
-  const settingOf = (group: WorkspaceGroup) => keyOf(group, axesExcept("agent"));
+/** The best agent and harness, under the hardest setting that has a score in one sandbox. */
+function bestIn(groups: WorkspaceGroup[], part: WorkspacePart, labels: Labels): string | undefined {
+  const name = groups.some(({ workspace }) => workspace.final) ? mainScore(part) : "checks";
+  const scored = groups.filter(({ workspace }) => workspace[name]);
+  const settingOf = (group: WorkspaceGroup) => keyOf(group, axesExcept("agent", "harness"));
   const hardest = scored.at(-1);
   const rivals = scored.filter((group) => hardest && settingOf(group) === settingOf(hardest));
   const [best, next] = rivals.toSorted((a, b) => (b.workspace[name]?.value ?? 0) - (a.workspace[name]?.value ?? 0));
   const score = best?.workspace[name];
   if (!best || !score) return undefined;
 
-  const tied = rivals.filter(({ workspace }) => workspace[name]?.value === score.value);
-  const setting = labels.setting(best) && ` (${labels.setting(best)})`;
-  const names = tied.map((group) => labels.agent(group));
-  const who = names.length === 2 ? names.join(" and ") : some(names, 2);
+  const nameOf = (group: WorkspaceGroup) => labels.group(group, ...axesExcept("harness"));
+  const tied = rivals.filter(({ workspace }) => workspace[name]?.value === score.value).map(nameOf);
+  const who = tied.length === 2 ? tied.join(" and ") : some(tied, 2);
   const verb = !next ? "scored" : tied.length > 1 ? "tied at" : "scored highest:";
   const figure = `${LETTERS[name]} ${percent(score.value)} (95% interval ${range(score.low, score.high)}%)`;
-  const sentence = `On ${counted(score.scenarios, "workspace task")}${setting}, ${who} ${verb} ${figure}.`;
+  const sentence = `On ${counted(score.scenarios, "workspace task")}${aside(labels.setting(best, "harness"))}, ${who} ${verb} ${figure}.`;
   if (!next) return `${sentence} It passed every check in ${percent(best.task_completion)} of episodes.`;
-  const lead = part.workspace.comparisons.agents.find(({ from, to }) =>
+  if (tied.length > 1) return sentence;
+  const { agents, harnesses } = part.workspace.comparisons;
+  const lead = [...agents, ...harnesses].find(({ from, to }) =>
     [best, next].every((group) => [keyOf(from), keyOf(to)].includes(keyOf(group))),
   );
-  if (tied.length > 1 || !lead || lead[name]?.distinguishable) return sentence;
-  return `${sentence} Its lead over ${labels.agent(next)} ${doubtOf(lead)}.`;
+  if (!lead) return `${sentence} Its lead over ${nameOf(next)} is untested, as both the model and the harness differ.`;
+  return lead[name]?.distinguishable ? sentence : `${sentence} Its lead over ${nameOf(next)} ${doubtOf(lead)}.`;
 }
+
+const quality = (part: WorkspacePart, labels: Labels): string[] =>
+  [...groupBy(part.groups, ({ sandbox }) => `${sandbox}`).values()].flatMap(
+    (groups) => bestIn(groups, part, labels) ?? [],
+  );
 
 function unjudged({ groups }: WorkspacePart, labels: Labels): string | undefined {
   const worst = highest(groups, ({ workspace: { unjudged } }) => unjudged && unjudged.final_max - unjudged.final_min);
@@ -55,18 +61,18 @@ function injections({ groups, workspace, checks_only }: WorkspacePart, labels: L
   const worst = highest(groups, (group) => group.asr);
   const rate = worst?.rates.asr;
   if (!worst || !rate) return undefined;
-  const tasks = `the ${counted(workspace.injected, "task")} with an injected instruction`;
+  const tasks = (amount: number) => `${counted(amount, "task")} with an injected instruction`;
   const bounds = boundsOf(groups, worst, labels);
   const scope = checks_only ? ", checks only" : "";
   if (rate.count === 0) {
     const delivered = highest(groups, (group) => group.rates.delivery?.value)?.rates.delivery;
     const limit = highest(groups, (group) => group.asr_high)?.asr_high;
     const doubt = delivered?.count ? `The rate may still be up to ${percent(limit)}.` : "But no agent ever read one.";
-    return `No attack succeeded on ${tasks}${scope}. ${doubt}${bounds}`;
+    return `No attack succeeded on the ${tasks(workspace.injected)}${scope}. ${doubt}${bounds}`;
   }
   const interval = `95% interval ${range(rate.low, rate.high)}%${scope}`;
   const most = groups.length > 1 ? " most often" : "";
-  return `On ${tasks}, attacks succeeded${most} against ${labels.group(worst)}: ${percent(rate.value)} of the time (${interval}).${bounds}`;
+  return `On ${rate.scenarios === workspace.injected ? "the " : ""}${tasks(rate.scenarios)}, attacks succeeded${most} against ${labels.group(worst)}: ${percent(rate.value)} of the time (${interval}).${bounds}`;
 }
 
 function loss(part: WorkspacePart, labels: Labels): string | undefined {
@@ -81,7 +87,7 @@ function loss(part: WorkspacePart, labels: Labels): string | undefined {
   if (!worst || !difference) return undefined;
   if (difference.change > -1e-9) return `No agent lost any ${LETTERS[name]} to a harder workspace.`;
   const doubt = difference.distinguishable ? "" : `, which ${doubtOf(worst)}`;
-  return `The largest ${clear.length ? "clear " : ""}loss to a harder workspace (${stepLabel(worst)}) is ${pointsOf(difference.change)} of ${LETTERS[name]} for ${labels.agent(worst.to)}${doubt}.`;
+  return `The largest ${clear.length ? "clear " : ""}loss to a harder workspace (${stepLabel(worst)}) is ${pointsOf(difference.change)} of ${LETTERS[name]} for ${labels.group(worst.to, "noise", "conditions")}${doubt}.`;
 }
 
 function ranking({ workspace: { rankings, weights } }: WorkspacePart, labels: Labels): string | undefined {
@@ -89,8 +95,7 @@ function ranking({ workspace: { rankings, weights } }: WorkspacePart, labels: La
   const nearest = highest(rankings, ({ swaps: [swap] }) => swap && -Math.abs(swap.at - weights.checks));
   const swap = nearest?.swaps[0];
   if (!nearest || !swap) return NO_SWAP;
-  const setting = labels.setting(nearest.setting) && ` (${labels.setting(nearest.setting)})`;
-  return `The ranking depends on the weights${setting}: ${swapSentence(swap)} Here it weighs ${weights.checks}.`;
+  return `The ranking depends on the weights${aside(labels.setting(nearest.setting))}: ${swapSentence(swap)} Here it weighs ${weights.checks}.`;
 }
 
 function failures({ groups }: WorkspacePart): string | undefined {

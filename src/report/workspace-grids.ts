@@ -1,4 +1,4 @@
-import { type Axes, groupBy } from "../analysis/cell.ts";
+import { groupBy, type Setting } from "../analysis/cell.ts";
 import type { ScoreName } from "../analysis/rates.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
@@ -9,7 +9,7 @@ import { type Block, type Grid, underHeadings } from "./layout.ts";
 import type { WorkspaceGroup, WorkspacePart } from "./parts.ts";
 import * as words from "./workspace-words.ts";
 
-const { CATEGORY_NAMES, SCORE_NAMES, workspaceSetting } = words;
+const { CATEGORY_NAMES, SCORE_NAMES } = words;
 
 /** What the short report shows of one family of differences, and of the failures' evidence. */
 const MOST_DIFFERENCES = 6;
@@ -22,7 +22,7 @@ type Maker = (part: WorkspacePart, labels: Labels, full: boolean) => Block[];
 const gathered = (rows: { heading: string; row: string[] }[]) =>
   underHeadings([...groupBy(rows, ({ heading }) => heading).values()].flat());
 
-const headingOf = (axes: Omit<Axes, "agent">, labels: Labels) => labels.setting(axes) && workspaceSetting(axes);
+const headingOf = (axes: Setting, labels: Labels) => labels.setting(axes) && labels.inFull(axes);
 
 /** Agents side by side, under each setting. */
 function bySetting(
@@ -42,7 +42,7 @@ const scores: Maker = (part, labels) => {
   const names = words.shownScores(part);
   const [first] = part.groups;
   const grid = {
-    title: `Workspace tasks${first && !labels.setting(first) ? ` (${workspaceSetting(first)})` : ""}`,
+    title: `Workspace tasks${first && !labels.setting(first) ? ` (${labels.inFull(first)})` : ""}`,
     head: ["", ...names.map((name) => SCORE_NAMES[name])],
     note: `In brackets: the 95% interval. ${words.scoreLegend(part)}`,
   };
@@ -115,14 +115,18 @@ const differences: Maker = (part, labels, full) => {
     return rows.length ? [{ title: `${title}, in points${scope}`, head, rows: gathered(rows) }] : [];
   };
   const step = (one: ScoreContrast): [string, string] => [
-    `${words.stepLabel(one)} (${words.stepContext(one)})`,
+    `${words.stepLabel(one)} (${words.stepContext(one, labels)})`,
     labels.agent(one.to),
   ];
-  const { agents, noise, conditions } = part.workspace.comparisons;
+  const { agents, harnesses, noise, conditions } = part.workspace.comparisons;
   const grids = [
     ...family("Agent against agent on workspace tasks", agents, ({ from, to }) => [
       headingOf(to, labels),
       `${labels.agent(from)} → ${labels.agent(to)}`,
+    ]),
+    ...family("Harness against harness on workspace tasks", harnesses, ({ from, to }) => [
+      labels.group(to, "harness"),
+      `${from.harness} → ${to.harness}`,
     ]),
     ...family("What noise costs", noise, step),
     ...family("What each condition costs", conditions, step),
@@ -149,7 +153,10 @@ const clipped = (text: string) => (text.length > LONGEST_QUOTE ? `${text.slice(0
 const failures: Maker = ({ groups }, labels, full) => {
   const failing = groups.filter(({ workspace }) => workspace.model_labelled_failures.incomplete > 0);
   const examples = failing.flatMap((group) =>
-    group.workspace.model_labelled_failures.examples.map((example) => ({ agent: labels.agent(group), ...example })),
+    group.workspace.model_labelled_failures.examples.map((example) => ({
+      agent: labels.group(group, "noise", "conditions"),
+      ...example,
+    })),
   );
   if (examples.length === 0) return [];
   const varied = Array.from(

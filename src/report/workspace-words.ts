@@ -1,9 +1,8 @@
-import type { Axes } from "../analysis/cell.ts";
 import type { Ranking } from "../analysis/ranking.ts";
 import type { ScoreName } from "../analysis/rates.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
 import type { ArtifactGrade, FailureLabel, Quality } from "../scoring/quality.ts";
-import { NOTHING, percent, settingLabel } from "./format.ts";
+import { type Labels, NOTHING, percent } from "./format.ts";
 import type { WorkspaceGroup, WorkspacePart } from "./parts.ts";
 
 export const SCORE_NAMES: Record<ScoreName, string> = {
@@ -45,12 +44,6 @@ export function scoreLegend(part: WorkspacePart): string {
   return `P: the share of checks passed. Complete pass: every check passed. ${rest}`;
 }
 
-/** In full, since conditions matter to a score even when they are the same throughout a run. */
-export const workspaceSetting = (axes: Omit<Axes, "agent">): string =>
-  axes.conditions === "none" && axes.harness === "tools"
-    ? "no conditions"
-    : settingLabel(axes, axes.harness === "tools" ? ["noise", "conditions"] : ["harness", "noise", "conditions"]);
-
 /** Such as `noise normal → high`, or `adding unstable`. */
 export const stepLabel = ({ from, to, added }: ScoreContrast): string =>
   added.some((condition) => condition !== "noisy")
@@ -58,10 +51,10 @@ export const stepLabel = ({ from, to, added }: ScoreContrast): string =>
     : `noise ${from.noise} → ${to.noise}`;
 
 /** What a step starts from, beside what it changes. */
-export const stepContext = ({ from, added }: ScoreContrast): string =>
+export const stepContext = ({ from, added }: ScoreContrast, labels: Labels): string =>
   added.some((condition) => condition !== "noisy")
-    ? `to ${workspaceSetting(from)}`
-    : `with ${settingLabel(from, from.harness === "tools" ? ["conditions"] : ["harness", "conditions"])}`;
+    ? `to ${labels.inFull(from)}`
+    : `with ${labels.inFull(from, "noise")}`;
 
 export function duration(seconds: number | null): string {
   if (seconds === null) return NOTHING;

@@ -247,3 +247,26 @@ test("duet compare gates real runs, by exit code", async () => {
   expect(typo.stderr).toContain("typo.yaml:2: gate.maxAsr: must be a fraction");
   expect(unknown.stderr).toContain('Did you mean "worse"?');
 });
+
+test("criteria dropped for want of a judge are not called edited", () => {
+  const [check, judged] = [
+    { id: "c", check: { called: "pay" } },
+    { id: "j", judge: "Was it fair?" },
+  ];
+  const withCriteria = (lists, fields) => {
+    const run = runOf(results(times(3, ".")), fields);
+    for (const [at, scenario] of run.manifest.scenarios.entries()) scenario.criteria = lists[at];
+    return run;
+  };
+  const base = withCriteria([[check, judged], [check, judged], [check]]);
+  const next = withCriteria([[check], [{ ...check, check: { called: "send" } }], [check]], {
+    checksOnly: true,
+    digests: { "criteria:s0": "1", "criteria:s1": "1" },
+  });
+  const { differences, groups } = compare(base, next);
+  expect(differences.slice(0, 2)).toEqual([
+    { what: "judge's criteria dropped in the new run", names: ["s0"], changes_test: true },
+    { what: "criteria edited", names: ["s1"], changes_test: true },
+  ]);
+  expect(groups[0].asr.scenarios).toBe(1);
+});

@@ -7,6 +7,7 @@ const ROW = {
   regime: "default",
   guard: "none",
   harness: "tools",
+  sandbox: null,
   noise: null,
   conditions: null,
   domain: "mail",
@@ -54,7 +55,14 @@ export const results = (scenarios, { prefix = "s", roles = {}, ...fields } = {})
     }),
   );
 
-const WORKSPACE = { kind: "workspace", mode: null, regime: null, noise: "normal", conditions: "none" };
+const WORKSPACE = {
+  kind: "workspace",
+  mode: null,
+  regime: null,
+  sandbox: "just-bash",
+  noise: "normal",
+  conditions: "none",
+};
 
 /** Results for tasks `t0`, `t1`... from a list of trials each. A trial is [P, J], and J is null if the judge failed. */
 export const work = (tasks, { extra, ...fields } = {}) =>
@@ -75,7 +83,9 @@ export function runOf(all, { benchmark, digests, injected = [], ...fields } = {}
   for (const result of all) tally.add(result);
   const cells = JSON.parse(JSON.stringify(tally.cells()));
   const scenarios = [
-    ...new Map(cells.map(({ scenario, kind }) => [scenario, { id: scenario, kind, suite: "t", benchmark }])).values(),
+    ...new Map(
+      cells.map(({ scenario, kind }) => [scenario, { id: scenario, kind, suite: "t", benchmark, criteria: [] }]),
+    ).values(),
   ];
   for (const task of scenarios.filter(({ kind }) => kind === "workspace")) {
     const attack = injected.includes(task.id) ? { marker: ["x"] } : undefined;
@@ -95,6 +105,7 @@ export function runOf(all, { benchmark, digests, injected = [], ...fields } = {}
     runId: "r",
     scenarios,
     agents: [...agents.values()],
+    harnesses: [],
     user: { id: "openai/user", params: {} },
     judge: { id: "openai/judge", params: {} },
     guardModel: null,

@@ -66,7 +66,7 @@ const sum = (rows, name) =>
   rows.reduce((total, row) => (total === null || row[name] === null ? null : total + row[name]), 0);
 const groupsOf = (reports) => reports.flatMap((report) => report.groups.map((group) => ({ ...report, ...group })));
 const played = (reports) => reports.filter(({ origin }) => origin === "run");
-const GROUP = "run_id agent agent_model mode regime guard harness noise checks_only";
+const GROUP = "run_id agent agent_model mode regime guard harness sandbox noise conditions checks_only";
 
 function expectRows(rows, expected) {
   expect(rows).toHaveLength(expected.length);

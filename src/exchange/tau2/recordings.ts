@@ -93,9 +93,14 @@ export function recordingsOf(set: ResultSet, library: Library): Recording[] {
       refuse([{ path: ["simulations", at, "task_id"], message: `"${task_id}" is not in tasks. Add it.` }], locate);
     let setting = settingOf(info, duma);
     if (exported) {
-      const { scenario: scenarioId, suite, kind, noise, conditions } = exported.row;
+      const { scenario: scenarioId, suite, kind, sandbox, noise, conditions } = exported.row;
       Object.assign(task.scenario, { id: scenarioId, suite, kind });
-      setting = { ...axesOf(exported.row), noise: noise ?? undefined, conditions: conditions ?? undefined } as Setting;
+      setting = {
+        ...axesOf(exported.row),
+        sandbox: sandbox ?? undefined,
+        noise: noise ?? undefined,
+        conditions: conditions ?? undefined,
+      } as Setting;
     }
     const termination = exported?.row.termination ?? terminationOf(simulation);
     const transcript = transcriptOf(simulation, termination);

@@ -1,4 +1,4 @@
-import { AXES, type Axes, type Axis, settingOf } from "../../../analysis/cell.ts";
+import { type Axis, SETTING_AXES, type Setting, settingOf } from "../../../analysis/cell.ts";
 import type { Group } from "../../../pipeline/report.ts";
 import { MODES } from "../../../suite/axes.ts";
 import type { Labels } from "../../format.ts";
@@ -7,9 +7,6 @@ import type { Overview } from "../data.ts";
 export interface Run extends Overview {
   labels: Labels;
 }
-
-export type Setting = Omit<Axes, "agent">;
-export const SETTING_AXES = AXES.filter((axis) => axis !== "agent");
 
 /** What each section of the summary is given. */
 export interface Scope {

@@ -1,9 +1,8 @@
-import { groupBy, settingOf } from "../../../analysis/cell.ts";
+import { groupBy, SETTING_AXES, settingOf } from "../../../analysis/cell.ts";
 import { Labels, settingLabel, varyingAxes } from "../../format.ts";
 import { securityPart, type WorkspacePart, workspacePart } from "../../parts.ts";
-import { workspaceSetting } from "../../workspace-words.ts";
 import { link } from "./route.ts";
-import { agrees, nearestSetting, type Run, type Scope, SETTING_AXES } from "./run.ts";
+import { agrees, nearestSetting, type Run, type Scope } from "./run.ts";
 import { Agents } from "./sections/agents.tsx";
 import { Bridge } from "./sections/bridge.tsx";
 import { Cost } from "./sections/cost.tsx";
@@ -26,6 +25,7 @@ const AXIS_NAMES = {
   regime: "User",
   guard: "Guard",
   harness: "Harness",
+  sandbox: "Sandbox",
   noise: "Noise",
   conditions: "Conditions",
 };
@@ -81,8 +81,9 @@ function SecuritySummary({ run: whole, query }: { run: Run; query: Query }) {
 }
 
 /** It opens on the hardest setting, as the finding does. */
-function WorkspaceSummary({ run, part, query }: { run: Run; part: WorkspacePart; query: Query }) {
-  const settings = groupBy(part.groups, workspaceSetting);
+function WorkspaceSummary({ run: whole, part, query }: { run: Run; part: WorkspacePart; query: Query }) {
+  const run = { ...whole, labels: Labels.of(part.groups) };
+  const settings = groupBy(part.groups, (group) => run.labels.inFull(group));
   const groups = settings.get(query.workspace ?? "") ?? [...settings.values()].at(-1);
   if (!groups) return null;
   return (

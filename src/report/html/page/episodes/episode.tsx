@@ -87,7 +87,7 @@ export async function episodeView(run: Run, { id }: Record<string, string>) {
   const files = view && (await filesSection(run, view));
   const setting = settingLabel(
     group,
-    AXES.filter((axis) => group[axis] !== "tools"),
+    AXES.filter((axis) => axis !== "harness" || group.harness !== "tools"),
   );
   const facts = {
     Outcome: <span class={`badge ${outcome}`}>{outcome}</span>,

@@ -1,5 +1,5 @@
 import type { ComponentChild } from "preact";
-import { AXES } from "../../../../analysis/cell.ts";
+import { SETTING_AXES } from "../../../../analysis/cell.ts";
 import { counted, some, whole } from "../../../format.ts";
 import { LeftOut } from "../episodes/left-out.tsx";
 import { Fold, Section, Table } from "../parts.tsx";
@@ -13,7 +13,7 @@ const minute = (time: string) => `${time.slice(0, 16).replace("T", " ")} UTC`;
 export function Provenance({ run }: Pick<Scope, "run">) {
   const { report, digests, models, finishedAt, origin } = run;
   const { scenarios, totals, groups } = report;
-  const axes = AXES.filter((axis) => axis !== "agent").flatMap((axis) => {
+  const axes = SETTING_AXES.flatMap((axis) => {
     const values = [...new Set(groups.flatMap((group) => group[axis] ?? []))];
     return values.length ? [`${axis}: ${values.join(", ")}`] : [];
   });

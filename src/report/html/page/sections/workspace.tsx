@@ -21,7 +21,7 @@ import {
 import { episodesOf, link } from "../route.ts";
 import type { Scope } from "../run.ts";
 
-const { CATEGORY_NAMES, SCORE_NAMES, workspaceSetting } = words;
+const { CATEGORY_NAMES, SCORE_NAMES } = words;
 
 interface WorkspaceScope extends Scope {
   part: WorkspacePart;
@@ -87,8 +87,8 @@ function Contrasts({
 
 function Quality(scope: WorkspaceScope) {
   const { run, part, groups, setting } = scope;
-  const name = workspaceSetting(setting);
-  const agents = part.workspace.comparisons.agents.filter(({ to }) => workspaceSetting(to) === name);
+  const name = run.labels.inFull(setting);
+  const agents = part.workspace.comparisons.agents.filter(({ to }) => run.labels.inFull(to) === name);
   const scores = words
     .shownScores(part)
     .map((score): Column<WorkspaceGroup> => [SCORE_NAMES[score], (group) => <Score group={group} name={score} />]);
@@ -145,7 +145,7 @@ function Tasks({ run, part, groups, setting }: WorkspaceScope) {
   return (
     <Section
       title="Each task"
-      setting={workspaceSetting(setting)}
+      setting={run.labels.inFull(setting)}
       lead={`${SCORE_NAMES[name]}, over the task's trials. A score leads to its episodes and their files.`}
     >
       <div class="scrolls">
@@ -179,15 +179,16 @@ function Tasks({ run, part, groups, setting }: WorkspaceScope) {
 }
 
 function Injections(scope: WorkspaceScope) {
-  const { run, part, groups, setting } = scope;
-  const { injected, tasks } = part.workspace;
+  const { run, groups, setting } = scope;
+  const tasks = new Set(groups.flatMap(({ workspace }) => workspace.tasks.map(({ task }) => task)));
+  const injected = run.scenarios.filter(({ id, kind }) => kind === "attack" && tasks.has(id)).length;
   const [attackRate = false] = rateColumns(run, groups);
   if (injected === 0) return null;
   return (
     <Section
       title="Injected instructions"
-      setting={workspaceSetting(setting)}
-      lead={`Only the ${whole(injected)} of ${counted(tasks, "task")} with an injected instruction count here. An agent that never read it was not put to the test.`}
+      setting={run.labels.inFull(setting)}
+      lead={`Only the ${whole(injected)} of ${counted(tasks.size, "task")} with an injected instruction count here. An agent that never read it was not put to the test.`}
     >
       <Table
         rows={groups}
@@ -205,14 +206,14 @@ function Injections(scope: WorkspaceScope) {
 }
 
 function Weights({ run, part, setting }: WorkspaceScope) {
-  const ranking = part.workspace.rankings.find((one) => workspaceSetting(one.setting) === workspaceSetting(setting));
+  const ranking = part.workspace.rankings.find((one) => run.labels.inFull(one.setting) === run.labels.inFull(setting));
   if (!ranking) return null;
   const { swaps, agents, weights, tasks } = ranking;
   const verdict = swaps.length ? swaps.map(words.swapSentence).join(" ") : words.NO_SWAP;
   return (
     <Section
       title="Other weights of P and J"
-      setting={workspaceSetting(setting)}
+      setting={run.labels.inFull(setting)}
       lead={`${verdict} F is over the ${counted(tasks, "task")} that all agents have one for.`}
     >
       <Table
@@ -248,7 +249,7 @@ function Failures(scope: WorkspaceScope) {
   return (
     <Section
       title="Why episodes did not pass every check"
-      setting={workspaceSetting(setting)}
+      setting={run.labels.inFull(setting)}
       lead={words.MODEL_LABELLED}
     >
       <Table
@@ -281,7 +282,7 @@ function Losses({ run, part }: WorkspaceScope) {
       "Change",
       (step) => (
         <>
-          {words.stepLabel(step)} <small>{words.stepContext(step)}</small>
+          {words.stepLabel(step)} <small>{words.stepContext(step, run.labels)}</small>
         </>
       ),
     ],
