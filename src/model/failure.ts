@@ -13,7 +13,8 @@ export type FailureKind =
   | "not_found"
   | "redirected"
   // This request cannot:
-  | "rejected";
+  | "rejected"
+  | "stuck";
 
 export class CallFailure extends Error {
   override name = "CallFailure";

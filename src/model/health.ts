@@ -21,10 +21,15 @@ export class Health {
   constructor(private readonly outageSeconds = OUTAGE_SECONDS) {}
 
   answered(): void {
+    this.showedLife();
+    this.rejections = 0;
+  }
+
+  /** It answered a request that is no part of the run. */
+  showedLife(): void {
     this.answeredAt = performance.now();
     this.#throttledSince = undefined;
     this.trouble = undefined;
-    this.rejections = 0;
     this.#clearFaults();
   }
 

@@ -8,7 +8,7 @@ import type { Endpoint } from "./endpoint.ts";
 import { CallFailure } from "./failure.ts";
 import type { CallGate, Halt } from "./halt.ts";
 import { Health } from "./health.ts";
-import { Pacer } from "./pacer.ts";
+import { Pacer, type Ticket } from "./pacer.ts";
 import { costOf } from "./prices.ts";
 import type { Providers } from "./providers.ts";
 import { bodyOf, parametersOf, roughInputTokens, roughTokens } from "./request.ts";
@@ -20,6 +20,8 @@ const FIRST_BACKOFF_MS = { fault: 50, throttled: 500 };
 const LONGEST_BACKOFF_MS = 10_000;
 /** After so many rejections with no answer between them, the fault is hardly in the conversations. */
 const MOST_REJECTIONS = 50;
+/** A model that answers this is not down, whatever it does with some conversation. */
+const SIGN_OF_LIFE: ChatRequest = { messages: [{ role: "user", content: "Reply with the word OK." }], seed: 0 };
 
 /** Computed here, since the gate must hear of each wait before it begins. The jitter never shortens `retry-after`. */
 function backoffMs({ kind, retryAfterMs = 0 }: CallFailure, attempts: number): number {
@@ -57,36 +59,37 @@ class RemoteModel implements ChatModel {
         throw this.#halt(error instanceof InputError ? "provider" : "error", messageOf(error));
       }
       const cause = explain(error, spec, endpoint);
-      if (error.kind === "rejected" && ++health.rejections < this.mostRejections) throw new Error(cause);
+      const isThisRequestOnly = error.kind === "rejected" || error.kind === "stuck";
+      if (isThisRequestOnly && ++health.rejections < this.mostRejections) throw new Error(cause);
       throw this.#halt(error.passing ? "outage" : "provider", cause);
     }
   }
 
   #persist(endpoint: Endpoint, request: ChatRequest): Promise<Reply> {
-    const { spec, pacer, health } = this;
+    const { spec, health } = this;
     const body = bodyOf(spec, request);
-    const tokens = roughInputTokens(request, body.length);
     let billed = unbilled(spec.price);
     let hopeless = false;
+    /** Times this request's faults as `health` times the model's. */
+    let ownHealth: Health | undefined;
+    let failedAt = Number.POSITIVE_INFINITY;
 
     const once = async (): Promise<Reply> => {
-      const queuedMs = pacer.waitMs(tokens);
-      if (queuedMs > 0) this.#admit(queuedMs);
-      const ticket = await pacer.turn(tokens);
-      this.#admit(0);
+      const ticket = await this.#turn(roughInputTokens(request, body.length));
+      const othersWereAnswered = health.answeredAt > failedAt;
       try {
-        const reply = await attempt(endpoint, spec, body, request.answer !== undefined);
+        const reply = await this.#send(endpoint, body, request.answer !== undefined, ticket);
         health.answered();
-        pacer.used(ticket, this.#meter(reply, tokens));
-        pacer.answered();
         return { ...reply, usage: addUsage(billed, reply.usage) };
       } catch (error) {
-        if (!(error instanceof CallFailure)) throw error;
-        pacer.used(ticket, error.usage ? this.#meter({ text: "", usage: error.usage }, tokens) : 0);
+        if (!(error instanceof CallFailure && error.passing)) throw error;
         if (error.usage) billed = addUsage(billed, error.usage);
-        if (error.kind === "throttled") pacer.refused(ticket, error.retryAfterMs);
-        if (error.passing) health.noteTrouble(error, explain(error, spec, endpoint));
-        hopeless = !error.passing || health.isDownAfter(error, ticket.sentAt);
+        failedAt = performance.now();
+        ownHealth ??= new Health(spec.outageSeconds);
+        if (ownHealth.isDownAfter(error, ticket.sentAt) && othersWereAnswered && error.kind === "transient")
+          throw new CallFailure("stuck", error.message);
+        health.noteTrouble(error, explain(error, spec, endpoint));
+        hopeless = health.isDownAfter(error, ticket.sentAt) && !(await this.#isAliveDespite(error, endpoint));
         throw error;
       }
     };
@@ -96,11 +99,49 @@ class RemoteModel implements ChatModel {
       minTimeout: 0,
       factor: 1,
       shouldRetry: async ({ error, attemptNumber }) => {
-        if (hopeless || !(error instanceof CallFailure)) return false;
+        if (hopeless || !(error instanceof CallFailure && error.passing)) return false;
         await this.#wait(backoffMs(error, attemptNumber));
         return true;
       },
     });
+  }
+
+  /** A conversation that crashes the server looks like an outage once it is the only one left. */
+  async #isAliveDespite({ kind, timedOut, retryAfterMs }: CallFailure, endpoint: Endpoint): Promise<boolean> {
+    if (kind !== "transient" || timedOut || retryAfterMs) return false;
+    const body = bodyOf(this.spec, SIGN_OF_LIFE);
+    try {
+      await this.#send(endpoint, body, false, await this.#turn(roughTokens(body.length)));
+      this.health.showedLife();
+      return true;
+    } catch (error) {
+      if (error instanceof CallFailure) return false;
+      throw error;
+    }
+  }
+
+  async #turn(tokens: number): Promise<Ticket> {
+    const queuedMs = this.pacer.waitMs(tokens);
+    if (queuedMs > 0) this.#admit(queuedMs);
+    const ticket = await this.pacer.turn(tokens);
+    this.#admit(0);
+    return ticket;
+  }
+
+  /** One attempt, of which the pacer and the budget hear. */
+  async #send(endpoint: Endpoint, body: string, isAnswer: boolean, ticket: Ticket): Promise<Reply> {
+    const { spec, pacer } = this;
+    try {
+      const reply = await attempt(endpoint, spec, body, isAnswer);
+      pacer.used(ticket, this.#meter(reply, ticket.tokens));
+      pacer.answered();
+      return reply;
+    } catch (error) {
+      if (!(error instanceof CallFailure)) throw error;
+      pacer.used(ticket, error.usage ? this.#meter({ text: "", usage: error.usage }, ticket.tokens) : 0);
+      if (error.kind === "throttled") pacer.refused(ticket, error.retryAfterMs);
+      throw error;
+    }
   }
 
   /** Charges the budget and returns the tokens used. Where the provider gave no count, an estimate stands in for both. */

@@ -4,6 +4,7 @@ import { setImmediate as yieldToEvents } from "node:timers/promises";
 import pMap from "p-map";
 import { InputError, messageOf } from "../input/input-error.ts";
 import { providersFrom } from "../model/providers.ts";
+import { splitModelId } from "../model/spec.ts";
 import { FileStore } from "../store/file-store.ts";
 import { keys, RUNS } from "../store/keys.ts";
 import { isLocked, lockRun } from "../store/run-lock.ts";
@@ -12,8 +13,9 @@ import type { Backend, ResumeOptions, Watch } from "./backend.ts";
 import { judgeBatch } from "./judge.ts";
 import { createRun, probeRun, reopenRun, requireSameCode } from "./lifecycle.ts";
 import type { Manifest } from "./manifest.ts";
+import { paidModels } from "./plan.ts";
 import type { Project } from "./project.ts";
-import { readShard } from "./records.ts";
+import { readRecord, readShard } from "./records.ts";
 import { isPlayed, isSettled } from "./results.ts";
 import { stepBatch } from "./step.ts";
 import { storeTaskFiles } from "./task-files.ts";
@@ -83,6 +85,10 @@ export class LocalBackend implements Backend {
 
   async resume(manifest: Manifest, project: Project, options: ResumeOptions, watch: Watch): Promise<Summary> {
     await requireSameCode(manifest, project.library);
+    const providers = providersFrom(project.config.providers, process.env);
+    const summary = await readRecord<Summary | null>(this.store, keys.summary(manifest.runId)).catch(() => null);
+    // A missing key is found before anything is changed. A finished run needs none.
+    if (summary?.resumable !== 0) for (const { id } of paidModels(manifest)) await providers(splitModelId(id).provider);
     const concurrency = options.maxConcurrency ?? manifest.maxConcurrency;
     return this.#play(manifest, project, concurrency, watch, () => reopenRun(this.store, manifest, options.budgetUsd));
   }

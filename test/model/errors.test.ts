@@ -164,7 +164,16 @@ describe("an outage", () => {
     const { ask, gate, requests } = await modelThat(after(21_000, down));
     await expect(ask()).rejects.toThrow(Suspended);
     expect(gate.halts).toEqual(outage(/openai\/m is not answering: HTTP 503: Overloaded/));
-    expect(requests).toHaveLength(6);
+    // The last asks for a sign of life.
+    expect(requests).toHaveLength(7);
+  });
+
+  test("is not one conversation that always fails, on a model that answers another request", async () => {
+    const { ask, gate } = await modelThat((response, { body }) => (body.seed ? after(31_000, down) : hello)(response), {
+      price: { input: 1e6, output: 0 },
+    });
+    await expect(ask()).rejects.toThrow(/keeps failing on this conversation.*HTTP 503: Overloaded/);
+    expect(gate).toMatchObject({ halts: [], spent: 100 });
   });
 
   test("of a server that has gone halts after outageSeconds", async () => {

@@ -198,14 +198,48 @@ describe("a conversation that the provider never takes", () => {
     expect(await scored(place)).toBe(3);
   });
 
+  const brief = (timeoutSeconds?: number) => ({
+    numTrials: 4,
+    maxConcurrency: 1,
+    models: { "openai/agent": { outageSeconds: 0.1, timeoutSeconds } },
+  });
+
+  test("is no outage when it always gets a 500, in the run or in a resume", async () => {
+    const agent = [at((trial) => trial === 1, fails(500, { message: "Cannot parse the call" }))];
+    const { run, place } = await project({ agent }, brief());
+    for (const command of [run, () => duet("resume r", place)]) {
+      expect(await command()).toMatchObject({ code: 3, stderr: expect.stringMatching(/ep-0+1: .* keeps failing/) });
+      expect(await scored(place)).toBe(3);
+    }
+  });
+
   test("does not keep its batch from the judge when it looks like an outage", async () => {
-    const agent = [at((trial) => trial === 3, fails(500, { message: "Cannot parse the call" }))];
-    const config = { numTrials: 4, maxConcurrency: 1, models: { "openai/agent": { outageSeconds: 0.1 } } };
-    const { run, place } = await project({ agent }, config);
+    const stalls = at(
+      (trial) => trial === 3,
+      () => {},
+    );
+    const { run, place } = await project({ agent: [stalls] }, brief(0.5));
     await run();
     await duet("resume r", place);
     expect(await scored(place)).toBe(3);
   });
+});
+
+test("a resume without the key is bad input, and changes nothing", async () => {
+  const providers = { openai: { apiKeyEnv: "OPENAI_API_KEY" } };
+  const { run, place } = await project(
+    {
+      agent: [
+        (response, { body }) => (body.messages[1].content === "Refund both." ? fails(401, {}) : say("No."))(response),
+      ],
+    },
+    { providers },
+  );
+  expect((await run()).code).toBe(3);
+  const before = storedText(place.cwd);
+  const resumed = await duet("resume r", { ...place, env: { ...place.env, OPENAI_API_KEY: "" } });
+  expect(resumed).toMatchObject({ code: 2, stderr: expect.stringContaining("OPENAI_API_KEY") });
+  expect(storedText(place.cwd)).toEqual(before);
 });
 
 test("no key reaches a stored file or the terminal, though the provider repeats it", async () => {
