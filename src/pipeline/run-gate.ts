@@ -1,7 +1,8 @@
+import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { Suspended } from "../model/chat.ts";
 import type { CallGate, Halt } from "../model/halt.ts";
-import type { RunControl, Store } from "../store/store.ts";
+import type { RunControl, SpendReport, Store } from "../store/store.ts";
 
 /** However many workers there are, their timers come to at most 200 requests a second on the run's one key. */
 const SYNC_MS = { alone: 1_000, shared: 3_000, perWorker: 5 };
@@ -35,6 +36,8 @@ export class RunGate implements CallGate {
   #control: RunControl;
   #unsentUsd = 0;
   #unsentEpisodes = 0;
+  /** It may have arrived, so it is sent again as it is. */
+  #unconfirmed: SpendReport | undefined;
   #syncing: Promise<boolean> | undefined;
   #halt: Halt | null = null;
   #attempts = 0;
@@ -97,6 +100,7 @@ export class RunGate implements CallGate {
   async close(): Promise<void> {
     clearInterval(this.#timer);
     await this.#syncing;
+    if (this.#unconfirmed) await this.#sync();
     if (this.#unsentUsd || this.#unsentEpisodes || this.#halt) await this.#sync();
   }
 
@@ -120,18 +124,23 @@ export class RunGate implements CallGate {
 
   /** Shares this worker's spend and halt with the run, and learns of the others'. */
   async #exchange(): Promise<boolean> {
-    const [usd, episodes] = [this.#unsentUsd, this.#unsentEpisodes];
+    if (this.#unsentUsd || this.#unsentEpisodes)
+      this.#unconfirmed ??= {
+        id: randomBytes(4).toString("base64url"),
+        usd: this.#unsentUsd,
+        played: this.#unsentEpisodes,
+      };
+    const report = this.#unconfirmed;
     try {
       if (this.#halt && !this.#control.halt) await this.#store.halt(this.#runId, this.#halt);
-      this.#control = await (usd || episodes
-        ? this.#store.addSpend(this.#runId, usd, episodes)
-        : this.#store.readControl(this.#runId));
+      this.#control = await (report ? this.#store.addSpend(this.#runId, report) : this.#store.readControl(this.#runId));
     } catch {
       // The spend is still owed and goes with the next sync. A store that stays down fails the turns' writes.
       return false;
     }
-    this.#unsentUsd -= usd;
-    this.#unsentEpisodes -= episodes;
+    this.#unconfirmed = undefined;
+    this.#unsentUsd -= report?.usd ?? 0;
+    this.#unsentEpisodes -= report?.played ?? 0;
     if (this.#control.halt) this.halt(this.#control.halt);
     return true;
   }

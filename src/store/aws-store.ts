@@ -1,11 +1,17 @@
+import { randomInt } from "node:crypto";
 import type { Halt } from "../model/halt.ts";
 import { AwsBucket } from "./aws-bucket.ts";
 import { AwsTable, type Item, ifAllowed, itemKey } from "./aws-table.ts";
 import { AwsTurnLog } from "./aws-turn-log.ts";
-import type { RunControl, Store, TurnLog } from "./store.ts";
+import type { RunControl, SpendReport, Store, TurnLog } from "./store.ts";
 
 /** Every sync pays for the whole of the run's item, by the KB. */
 const LONGEST_MESSAGE = 2_000;
+/**
+ * The run's item holds each worker's last report, so that one sent twice counts once. Workers share this many places,
+ * which keeps the item within a KB. A report counts twice only if another worker takes its place between the two tries.
+ */
+const REPORT_PLACES = 64;
 
 /** What only a run in the cloud has. */
 export interface RunClaim {
@@ -32,6 +38,7 @@ const controlOf = ({ spent, budgetUsd, resumes, halt }: Item): RunControl => ({
 /** Records in S3. Turns, and what a run's workers share, in DynamoDB. */
 export class AwsStore extends AwsBucket implements Store {
   readonly #table: AwsTable;
+  readonly #lastReport = `r${randomInt(REPORT_PLACES)}`;
 
   constructor({ bucket, table }: { bucket: string; table: string }) {
     super(bucket);
@@ -58,9 +65,16 @@ export class AwsStore extends AwsBucket implements Store {
     );
   }
 
-  async addSpend(run: string, usd: number, played = 0): Promise<RunControl> {
-    const values = { ":spent": nanodollars(usd), ":played": number(played) };
-    return controlOf(await this.#table.update(runKey(run), "ADD spent :spent, played :played", values));
+  async addSpend(run: string, { id, usd, played }: SpendReport): Promise<RunControl> {
+    const added = await ifAllowed(
+      this.#table.update(
+        runKey(run),
+        `ADD spent :spent, played :played SET ${this.#lastReport} = :id`,
+        { ":spent": nanodollars(usd), ":played": number(played), ":id": { S: id } },
+        `attribute_not_exists(${this.#lastReport}) OR ${this.#lastReport} <> :id`,
+      ),
+    );
+    return added ? controlOf(added) : this.readControl(run);
   }
 
   async halt(run: string, { reason, message }: Halt): Promise<void> {
@@ -77,8 +91,8 @@ export class AwsStore extends AwsBucket implements Store {
   }
 
   /** False when another execution has claimed the run since `previous` was read. */
-  claim(run: string, owner: string, previous = owner): Promise<boolean> {
-    return ifAllowed(
+  async claim(run: string, owner: string, previous = owner): Promise<boolean> {
+    const claimed = await ifAllowed(
       this.#table.update(
         runKey(run),
         "SET claimedBy = :owner",
@@ -86,6 +100,7 @@ export class AwsStore extends AwsBucket implements Store {
         "attribute_not_exists(claimedBy) OR claimedBy = :owner OR claimedBy = :previous",
       ),
     );
+    return claimed !== undefined;
   }
 
   async #setOnce(run: string, name: "halt" | "fault", text: string): Promise<void> {

@@ -23,15 +23,12 @@ export const itemKey = (partition: string, position: number): Item => ({
   sk: { N: String(position) },
 });
 
-/** Gives false where a write's condition did not hold. */
-export const ifAllowed = (write: Promise<unknown>): Promise<boolean> =>
-  write.then(
-    () => true,
-    (error) => {
-      if (error instanceof ConditionalCheckFailedException) return false;
-      throw error;
-    },
-  );
+/** Gives undefined where a write's condition did not hold. */
+export const ifAllowed = <Written extends object>(write: Promise<Written>): Promise<Written | undefined> =>
+  write.catch((error) => {
+    if (error instanceof ConditionalCheckFailedException) return undefined;
+    throw error;
+  });
 
 /** The half of the AWS store that holds what changes often. Every read is strongly consistent. */
 export class AwsTable {
@@ -62,8 +59,8 @@ export class AwsTable {
     return items;
   }
 
-  async put(input: Omit<PutItemCommandInput, "TableName">): Promise<void> {
-    await this.#client.send(new PutItemCommand({ TableName: this.#name, ...input }));
+  put(input: Omit<PutItemCommandInput, "TableName">): Promise<object> {
+    return this.#client.send(new PutItemCommand({ TableName: this.#name, ...input }));
   }
 
   async update(key: Item, expression: string, values: Item, condition?: string): Promise<Item> {

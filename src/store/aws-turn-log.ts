@@ -69,7 +69,7 @@ export class AwsTurnLog<Turn> implements TurnLog<Turn> {
     );
     if (written) this.#positions.add(this.#next++);
     else if (object) await bucket.delete(object);
-    return written;
+    return written !== undefined;
   }
 
   async remove(): Promise<void> {

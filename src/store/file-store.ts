@@ -4,7 +4,7 @@ import type { Halt } from "../model/halt.ts";
 import { DELETE, parseStored } from "./damage.ts";
 import { FileTurnLog } from "./file-turn-log.ts";
 import { keys } from "./keys.ts";
-import type { RunControl, Store, TurnLog } from "./store.ts";
+import type { RunControl, SpendReport, Store, TurnLog } from "./store.ts";
 
 const PARTIAL = ".partial";
 
@@ -70,7 +70,7 @@ export class FileStore implements Store {
     rmSync(this.locate(haltKey(run)), { force: true });
   }
 
-  async addSpend(run: string, usd: number): Promise<RunControl> {
+  async addSpend(run: string, { usd }: SpendReport): Promise<RunControl> {
     const { halt, ...control } = this.#control(run);
     control.spentUsd += usd;
     this.#put(controlKey(run), JSON.stringify(control));

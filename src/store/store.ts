@@ -20,6 +20,15 @@ export interface RunControl {
   halt: Halt | null;
 }
 
+/** What one worker has done since its last report. */
+export interface SpendReport {
+  /** Short and random. */
+  id: string;
+  usd: number;
+  /** Episodes, for a store whose runs are followed from elsewhere. */
+  played: number;
+}
+
 /** A folder, or S3 with DynamoDB. Keys come from `keys.ts`, and are the same in both. */
 export interface Store {
   /** A path or an `s3://` address, for people to read. */
@@ -38,8 +47,8 @@ export interface Store {
   readControl(run: string): Promise<RunControl>;
   /** For a start or a resume: sets these, and clears the halt. */
   resetControl(run: string, control: Omit<RunControl, "halt">): Promise<void>;
-  /** `played` counts episodes, for a store whose runs are followed from elsewhere. */
-  addSpend(run: string, usd: number, played?: number): Promise<RunControl>;
+  /** After a failure, send the same report again: it counts once. */
+  addSpend(run: string, report: SpendReport): Promise<RunControl>;
   /** The first halt stays until the next reset. */
   halt(run: string, halt: Halt): Promise<void>;
 }

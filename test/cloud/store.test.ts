@@ -53,6 +53,16 @@ test("a write whose response is lost does not lose to itself when the SDK sends 
   expect(gateway.calls.filter(({ action }) => action.startsWith("Put"))).toHaveLength(4);
 });
 
+test("spend whose response is lost counts once, whether the SDK or the worker sends it again", async () => {
+  const report = { id: "first", usd: 0.25, played: 2 };
+  once("UpdateItem", loseResponse);
+  expect((await store.addSpend("spend", report)).spentUsd).toBe(0.25);
+  expect(gateway.calls.filter(({ action }) => action === "UpdateItem")).toHaveLength(2);
+  expect((await store.addSpend("spend", report)).spentUsd).toBe(0.25);
+  expect((await store.addSpend("spend", { ...report, id: "second" })).spentUsd).toBe(0.5);
+  expect((await store.readClaim("spend")).played).toBe(4);
+});
+
 test("a create that meets another in progress is sent again", async () => {
   const body = Buffer.from("<Error><Code>ConditionalRequestConflict</Code></Error>");
   once("PutObject", async () => ({ status: 409, headers: {}, body }));

@@ -97,13 +97,14 @@ export function storeContract(open, bytesWritten) {
 
   test("spend adds up, and the first halt stays until a reset", async () => {
     const { store, run } = fresh();
+    const add = (usd) => store.addSpend(run, { id: randomUUID(), usd, played: 0 });
     expect(await store.readControl(run)).toEqual({ spentUsd: 0, budgetUsd: null, resumes: 0, halt: null });
     await store.resetControl(run, { spentUsd: 0.5, budgetUsd: 2, resumes: 0 });
-    await Promise.all([0.25, 0.125, 3e-7, 0].map((usd) => store.addSpend(run, usd)));
+    await Promise.all([0.25, 0.125, 3e-7, 0].map((usd) => add(usd)));
     await store.halt(run, STOP);
     await store.halt(run, { reason: "budget", message: "Second." });
     const spentUsd = expect.closeTo(1.0000003, 9);
-    expect(await store.addSpend(run, 0.125)).toEqual({ spentUsd, budgetUsd: 2, resumes: 0, halt: STOP });
+    expect(await add(0.125)).toEqual({ spentUsd, budgetUsd: 2, resumes: 0, halt: STOP });
     await store.resetControl(run, { spentUsd: 1, budgetUsd: null, resumes: 1 });
     expect(await store.readControl(run)).toEqual({ spentUsd: 1, budgetUsd: null, resumes: 1, halt: null });
   });
