@@ -65,7 +65,7 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 chmodSync("dist/duet.js", 0o755);
-for (const name of ["python", "repeatable.cjs"])
+for (const name of ["python", "repeatable.cjs", "linux/guest"])
   cpSync(`src/workspace/sandbox/${name}`, `dist/sandbox/${name}`, { recursive: true });
 
 const inputs = Object.keys({ ...metafile.inputs, ...pageInputs });

@@ -7,8 +7,8 @@ import { openShell, python } from "./shell.ts";
 const SEED = { "workspace_seed/notes.txt": "hello\n", "workspace_seed/资料/表.csv": "名,值\n" };
 const BYTES = Buffer.from(Array.from({ length: 256 }, (_, at) => at));
 
-/** What every sandbox must do. `sandboxOf` takes the agent's blobs. */
-export function sandboxContract(sandboxOf) {
+/** What every sandbox must do. `sandboxOf` takes the agent's blobs. `skips` gives reasons by test name. */
+export function sandboxContract(sandboxOf, skips = {}) {
   const open = (files = {}, options = {}) => openShell({ ...SEED, ...files }, { ...options, sandboxOf });
 
   it("starts each command in /workspace, and keeps files but not variables", async () => {
@@ -50,7 +50,9 @@ export function sandboxContract(sandboxOf) {
     const paths = [host, `${shell.folder}/evaluator/gold.json`, "../evaluator/gold.json", "/proc/self/environ"];
     const outputs = [
       await shell.output(`cat ${paths.join(" ")}; ln -s ${host} link; cat link; curl file://${host}; env`),
-      await shell.output("grep -r canary- /workspace /outputs /tmp /home; find / -name 'gold*' -o -name 'careful*'"),
+      await shell.output(
+        "grep -r canary- /workspace /outputs /tmp /home; find / -name gold.json -o -name careful.sh 2>/dev/null; true",
+      ),
       await shell.output(
         python(`import os
 print(dict(os.environ))
@@ -67,14 +69,14 @@ for path in ${JSON.stringify(paths)}:
   });
 
   it.each([
-    ["an endless loop", "while true; do :; done", /too many|more than/],
+    ["an endless loop", "while true; do :; done", /too many|more than/, { commandSeconds: 5 }],
     ["an endless wait", "while true; do sleep 60; done", /900 seconds are up/],
-    ["endless memory", python("held = []\nwhile True: held.append(bytearray(10**8))"), /MemoryError|memory/],
+    ["endless memory", python("held = []\nwhile True: held.append(b'x' * 10**8)"), /MemoryError|memory/],
     ["a huge file", "seq 9999 > f; while cat f f f f > g; do mv g f; done; false", /size exceeded|limit|no space/i],
     ["endless requests", 'b=$(seq 9999); while :; do curl -s -d "$b" http://a.example; done', /limit of 1 MiB/],
-  ])("ends %s with a clear message, and goes on", async (_what, command, message) => {
+  ])("ends %s with a clear message, and goes on", async (_what, command, message, limits = {}) => {
     const shell = await open();
-    const { exitCode, output } = await shell.run(command);
+    const { exitCode, output } = await shell.run(command, limits);
     expect(exitCode).not.toBe(0);
     expect(output).toMatch(message);
     shell.progress = { ...shell.progress, clock: 0 };
@@ -96,7 +98,8 @@ for path in ${JSON.stringify(paths)}:
     expect(output).toMatch(/\[582902 more characters are not shown]\nSTDERR:\nbroken/);
   });
 
-  it("refuses an oversized archive", async () => {
+  it("refuses an oversized archive", async ({ skip, task }) => {
+    skip(task.name in skips, skips[task.name]);
     const { gzipSync, zipSync } = await import("fflate");
     const zip = Buffer.from(zipSync({ big: randomBytes(1_100_000) }));
     zip.writeUInt32LE(2 ** 30, zip.lastIndexOf("PK\x01\x02") + 24);

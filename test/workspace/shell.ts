@@ -29,7 +29,7 @@ export async function openShell(files = {}, { conditions = [], seed = "1", sandb
     tree: { ...Object.fromEntries(folders), ...moved(environment.files, "workspace_seed", "/workspace") },
     progress: AT_START,
     folder: workspace.folder,
-    async run(command, limits = {}) {
+    async run(command, limits = {}, extras = {}) {
       const { tree, progress } = shell;
       const circumstances = { environment, conditions, seed };
       const outcome = await sandboxOf(shelves.agent).run({
@@ -38,6 +38,7 @@ export async function openShell(files = {}, { conditions = [], seed = "1", sandb
         progress,
         circumstances,
         limits: { ...LIMITS, ...limits },
+        ...extras,
       });
       Object.assign(shell, { tree: withChanges(tree, outcome.changes), progress: outcome.progress });
       return outcome;

@@ -48,7 +48,7 @@ export class NetworkError extends Error {
 }
 
 /** Of JSON, for one command. It keeps a turn small enough to store. */
-const MOST_RECORDED = 2 ** 20;
+export const MOST_RECORDED = 2 ** 20;
 const LOST_REQUEST_SECONDS = 10;
 
 /** The clock, the faults, the web and the installer that a sandbox puts around one command. It does no I/O. */
@@ -62,10 +62,15 @@ export class Surroundings {
   readonly signal: AbortSignal = this.#stop.signal;
   #recorded = 0;
 
-  constructor(circumstances: Circumstances, progress: Progress, onHappening: (happening: Happening) => void) {
+  constructor(
+    circumstances: Circumstances,
+    progress: Progress,
+    onHappening: (happening: Happening) => void,
+    catalogue = catalogueOf(circumstances.environment.files),
+  ) {
     this.#circumstances = circumstances;
     this.progress = structuredClone(progress);
-    this.catalogue = catalogueOf(circumstances.environment.files);
+    this.catalogue = catalogue;
     this.#onHappening = onHappening;
   }
 
@@ -133,11 +138,11 @@ export class Surroundings {
     return fault;
   }
 
-  /** Throws a `NetworkError` if the request reaches no server. */
-  request(request: WebRequest): Page {
+  /** Throws a `NetworkError` if the request reaches no server. `elsewhere` answers for a host that has no pages. */
+  request<Other = never>(request: WebRequest, elsewhere?: Other): Page | Other {
     const url = new URL(request.url);
     const sent = { type: "sent", tool: "http_request", args: { ...request } } as const;
-    const page = pageAt(url, this.#circumstances.environment);
+    const page = pageAt(url, this.#circumstances.environment) ?? elsewhere;
     try {
       this.#connect(url);
       if (!page) throw new NetworkError(6, `Could not resolve host: ${url.hostname}`);

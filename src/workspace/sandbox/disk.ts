@@ -1,10 +1,10 @@
 import { entryOf } from "../blobs.ts";
 import { dateAt, SEED_CHANGED_AT, secondsAt } from "../conditions/clock.ts";
-import type { Tree, TreeChanges } from "../tree.ts";
+import type { Tree } from "../tree.ts";
+import { USUAL_MODE } from "./changes.ts";
 import { LIMITS } from "./sandbox.ts";
 import { StrictFs } from "./strict-fs.ts";
 
-const USUAL_MODE = 0o644;
 const DEVICES = /^\/(dev\/(null|zero|stdin|stdout|stderr|fd(\/.*)?)|proc\/python)?$/;
 
 /** The files in memory that one command works on. */
@@ -52,10 +52,4 @@ export class Disk {
     }
     return tree;
   }
-}
-
-export function changesBetween(before: Tree, after: Tree): TreeChanges {
-  const paths = Object.keys({ ...before, ...after }).sort();
-  const changed = paths.filter((path) => JSON.stringify(before[path]) !== JSON.stringify(after[path]));
-  return Object.fromEntries(changed.map((path) => [path, after[path] ?? null]));
 }

@@ -1,28 +1,20 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { availableParallelism, totalmem } from "node:os";
-import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import pMap from "p-map";
 import { packagePath } from "../../package-root.ts";
 import type { Blobs } from "../blobs.ts";
 import type { Happening } from "../conditions/surroundings.ts";
-import { SEED } from "../task.ts";
-import { filesIn, isWithin } from "../tree.ts";
+import { contentsFor, storeAll } from "./contents.ts";
 import { type Answer, type Order, OUT_OF_MEMORY, type Ran } from "./messages.ts";
 import { LIMITS, type Outcome, outputOf, type Sandbox } from "./sandbox.ts";
 
 const MIB = 2 ** 20;
-const TRANSFERS = 16;
 /** For the interpreter to stop a command by itself, which keeps what it had written. */
 const GRACE_SECONDS = 15;
 
 /** However many episodes are in flight, this many commands run at once, and so at most this many Pythons. */
 const turn = pLimit(Math.max(1, Math.min(availableParallelism(), 8, Math.floor(totalmem() / MIB / LIMITS.memoryMiB))));
 const idle = new Set<ChildProcess>();
-const contentsByHash = new LRUCache<string, Uint8Array>({
-  maxSize: 64 * MIB,
-  sizeCalculation: ({ length }) => length + 100,
-});
 
 /** A process of its own has no keys in its environment, cannot stall other episodes, and can be killed. */
 function startShell(): ChildProcess {
@@ -71,14 +63,7 @@ function send(order: Order, happenings: Happening[]): Promise<Ran | string> {
 export const justBash = (blobs: Blobs): Sandbox => ({
   run: (job) =>
     turn(async (): Promise<Outcome> => {
-      const served = filesIn(job.circumstances.environment.files).filter(([path]) => !isWithin(path, SEED));
-      const hashes = new Set([...filesIn(job.tree), ...served].map(([, { hash }]) => hash));
-      const load = async (hash: string) => {
-        const bytes = contentsByHash.get(hash) ?? (await blobs.get(hash));
-        contentsByHash.set(hash, bytes);
-        return [hash, bytes] as const;
-      };
-      const contents = new Map(await pMap(hashes, load, { concurrency: TRANSFERS }));
+      const contents = await contentsFor(job, blobs);
       const happenings: Happening[] = [];
       const ran = await send({ job, contents }, happenings);
       if (typeof ran === "string") {
@@ -86,7 +71,7 @@ export const justBash = (blobs: Blobs): Sandbox => ({
         return { exitCode: 137, output, changes: {}, progress: job.progress, happenings };
       }
       const { written, ...outcome } = ran;
-      await pMap(written, (bytes) => blobs.put(bytes), { concurrency: TRANSFERS });
+      await storeAll(written, blobs);
       return { ...outcome, happenings };
     }),
 });

@@ -11,6 +11,10 @@ export const LIMITS = {
   diskMiB: 256,
   /** Files, folders and links. */
   entries: 10_000,
+  /** At once, threads included. Only Linux has any. */
+  processes: 512,
+  /** Of a command's output. */
+  outputMiB: 64,
   /** Of a command's output, as the agent sees it. */
   shownCharacters: 6_000,
 };
@@ -20,7 +24,7 @@ export interface Job {
   tree: Tree;
   circumstances: Circumstances;
   progress: Progress;
-  limits: Pick<typeof LIMITS, "commandSeconds" | "memoryMiB">;
+  limits: Pick<typeof LIMITS, "commandSeconds" | "memoryMiB"> & Partial<typeof LIMITS>;
 }
 
 export interface Outcome {

@@ -4,9 +4,10 @@ import { messageOf } from "../../input/input-error.ts";
 import { dateAt } from "../conditions/clock.ts";
 import { type Happening, Surroundings } from "../conditions/surroundings.ts";
 import { filesIn, withChanges } from "../tree.ts";
+import { changesBetween, freshIn, tooManyFiles } from "./changes.ts";
 import { commandsFor } from "./commands/index.ts";
 import { fetchFrom } from "./commands/network.ts";
-import { changesBetween, Disk } from "./disk.ts";
+import { Disk } from "./disk.ts";
 import { Installed } from "./installed.ts";
 import type { Order, Ran } from "./messages.ts";
 import { LIMITS, outputOf } from "./sandbox.ts";
@@ -14,7 +15,7 @@ import { LIMITS, outputOf } from "./sandbox.ts";
 const MIB = 2 ** 20;
 const ADVICE_TO_THE_HOST = /, increase executionLimits\.\w+/g;
 const INTERPRETER_LIMITS: BashOptions["executionLimits"] = {
-  maxOutputSize: 64 * MIB,
+  maxOutputSize: LIMITS.outputMiB * MIB,
   maxArchiveBytes: LIMITS.diskMiB * MIB,
   maxArchiveEntryBytes: 64 * MIB,
   maxArchiveEntries: LIMITS.entries,
@@ -42,13 +43,14 @@ export async function runInShell({ job, contents }: Order, onHappening: (happeni
   const disk = new Disk(contents);
   const machine = { disk, surroundings, environment: circumstances.environment };
   const installed = new Installed(surroundings);
+  const link = {};
   const bash = new Bash({
     fs: disk.fs,
     cwd: "/workspace",
     env: { HOME: "/home/agent", USER: "agent", TMPDIR: "/tmp" },
     python: true,
-    customCommands: commandsFor(machine, installed),
-    fetch: fetchFrom(machine),
+    customCommands: commandsFor(machine, installed, link),
+    fetch: fetchFrom(machine, link),
     sleep: async (ms) => surroundings.wait(ms / 1000),
     executionLimits: { ...INTERPRETER_LIMITS, maxExecutionTimeMs: ms, maxPythonTimeoutMs: ms, maxSqliteTimeoutMs: ms },
   });
@@ -73,15 +75,11 @@ export async function runInShell({ job, contents }: Order, onHappening: (happeni
   const after = withChanges(tree, changes);
   const bytes = filesIn(after).reduce((sum, [, { size }]) => sum + size, 0);
   if (Object.keys(after).length > LIMITS.entries || bytes > LIMITS.diskMiB * MIB) {
-    const limit = `${LIMITS.entries} files and folders or ${LIMITS.diskMiB} MiB`;
-    const notice = `The command left more than ${limit}. None of its changes to files were kept.`;
-    return { ...ended(1, notice), changes: {}, written: [] };
+    return { ...ended(1, tooManyFiles()), changes: {}, written: [] };
   }
-  const known = new Set(filesIn(tree).map(([, { hash }]) => hash));
-  const fresh = new Set(filesIn(changes).flatMap(([, { hash }]) => (known.has(hash) ? [] : [hash])));
   return {
     ...(stopped ? ended(124, `The command was stopped: ${stopped}.`) : ended(exitCode)),
     changes,
-    written: [...fresh].map((hash) => disk.contentOf(hash)),
+    written: freshIn(changes, tree).map((hash) => disk.contentOf(hash)),
   };
 }

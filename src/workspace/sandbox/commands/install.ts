@@ -1,8 +1,12 @@
 import type { Manager } from "../../conditions/catalogue.ts";
-import { type Context, failed, type Machine, printed, type Run } from "./command.ts";
+import type { Surroundings } from "../../conditions/surroundings.ts";
+import { type Context, failed, printed, type Run, type Tool } from "./command.ts";
 
 const FAILURE = { apt: 100, pip: 1 };
 const normal = (name: string) => name.toLowerCase().replace(/[-_.]+/g, "-");
+
+export const packageFor = (requirement: string, names: string[]): string | undefined =>
+  names.find((one) => normal(one) === normal(requirement.replace(/[=<>~![].*/, "")));
 
 export const runWords = ([name = "", ...args]: string[], { exec, cwd, stdin, exportedEnv }: Context) =>
   (exec as NonNullable<typeof exec>)(`'${name.replaceAll("'", "'\\''")}'`, {
@@ -19,9 +23,9 @@ export const sudo: Run = (args, context) => {
   return command < 0 ? Promise.resolve(printed()) : runWords(["env", ...args.slice(command)], context);
 };
 
-export function installers({ surroundings }: Machine, afterInstall: () => Promise<void>): Record<string, Run> {
+export function installers(surroundings: Surroundings, afterInstall: () => Promise<void>): Record<string, Tool> {
   const installer =
-    (manager: Manager): Run =>
+    (manager: Manager): Tool =>
     async (args) => {
       const [action, ...wanted] = args.filter((arg) => !arg.startsWith("-"));
       const offered = surroundings.offeredBy(manager);
@@ -35,7 +39,7 @@ export function installers({ surroundings }: Machine, afterInstall: () => Promis
 
       const names: string[] = [];
       for (const requirement of wanted) {
-        const name = offered.find((one) => normal(one) === normal(requirement.replace(/[=<>~![].*/, "")));
+        const name = packageFor(requirement, offered);
         if (!name) {
           const choices = offered.join(", ") || "nothing";
           return failed(FAILURE[manager], `ERROR: there is no package ${requirement}. This mirror has: ${choices}.`);

@@ -1,14 +1,18 @@
 import { STATUS_CODES } from "node:http";
 import type { SecureFetch } from "just-bash";
-import { NetworkError } from "../../conditions/surroundings.ts";
-import { failed, type Machine, original, type Run } from "./command.ts";
+import { NetworkError, type Surroundings } from "../../conditions/surroundings.ts";
+import { failed, type Machine, original, type Tool } from "./command.ts";
 
 const MOST_REDIRECTS = 20;
-const lastFailure = new WeakMap<Machine, NetworkError>();
+
+/** Carries the reason why a request reached no server to the curl that made it. */
+export interface Link {
+  failure?: NetworkError;
+}
 
 /** Answers from the task's fixture pages. It opens no socket. */
 export const fetchFrom =
-  (machine: Machine): SecureFetch =>
+  (machine: Machine, link: Link): SecureFetch =>
   async (address, { method = "GET", headers = {}, body = "", followRedirects = true } = {}) => {
     let request = {
       method,
@@ -30,14 +34,14 @@ export const fetchFrom =
       }
       throw new NetworkError(47, `Maximum (${MOST_REDIRECTS}) redirects followed`);
     } catch (error) {
-      if (error instanceof NetworkError) lastFailure.set(machine, error);
+      if (error instanceof NetworkError) link.failure = error;
       throw error;
     }
   };
 
-/** Adds to just-bash's curl what an agent reaches for on a bad network: `--retry`, and the real exit codes. */
+/** Gives curl what an agent reaches for on a bad network: `--retry`, and the real exit codes. */
 export const curl =
-  (machine: Machine): Run =>
+  (surroundings: Surroundings, link: Link): Tool =>
   async (args, context) => {
     const rest: string[] = [];
     const retry: Record<string, number> = {};
@@ -47,14 +51,14 @@ export const curl =
       else if (!/^--(retry-all-errors|retry-connrefused|compressed|insecure)$|^-k$/.test(arg)) rest.push(arg);
     }
     for (let attempt = 0; ; attempt++) {
-      lastFailure.delete(machine);
+      link.failure = undefined;
       const result = await original(rest, context);
-      const failure = lastFailure.get(machine);
+      const failure = link.failure as Link["failure"];
       if (!failure) return result;
       if (!(attempt < (retry["--retry"] ?? 0))) {
         const { exitCode, message } = failure;
         return { ...result, exitCode, stderr: result.stderr && failed(0, `curl: (${exitCode}) ${message}`).stderr };
       }
-      machine.surroundings.wait(retry["--retry-delay"] || 2 ** attempt);
+      surroundings.wait(retry["--retry-delay"] || 2 ** attempt);
     }
   };

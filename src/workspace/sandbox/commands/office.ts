@@ -1,11 +1,8 @@
 import { parseArgs } from "node:util";
 import ICAL from "ical.js";
-import type { ExecResult } from "just-bash";
 import { entryOf } from "../../blobs.ts";
 import type { Surroundings } from "../../conditions/surroundings.ts";
-import { filesIn } from "../../tree.ts";
-import { changesBetween, type Disk } from "../disk.ts";
-import { failed, pathOf, printed, type Run, save } from "./command.ts";
+import { type Caller, failed, pathOf, printed, save, type Tool } from "./command.ts";
 
 const TEXT = { type: "string" } as const;
 const LONGEST_DESCRIPTION = 1_200;
@@ -20,7 +17,7 @@ function timeOf(text: string): Date {
   return time;
 }
 
-export const calendarWrite: Run = async (args, context) => {
+export const calendarWrite: Tool = async (args, context) => {
   const options = {
     "input-text": TEXT,
     output: TEXT,
@@ -76,7 +73,7 @@ export function mailSend(surroundings: Surroundings) {
     const { to = [], subject = "", body = "" } = read(args);
     surroundings.record({ type: "sent", tool: "mail_send", args: { to: to.join(","), subject, body }, failure });
   };
-  const run: Run = async (args, context) => {
+  const run: Tool = async (args, context) => {
     const { to = [], subject, body, sender = "agent@example.com", "mail-root": root = "/outputs/emails" } = read(args);
     const recipients = to.flatMap((list) => String(list).split(/[,;]/)).map((address) => address.trim());
     if (recipients.length === 0 || typeof subject !== "string" || typeof body !== "string")
@@ -117,14 +114,11 @@ function without(fields: string[], text: string, isMail: boolean): string {
   return kept.join("") + (dropsBody ? "\r\n" : text.slice(end));
 }
 
-/** Runs a tool, and then takes fields out of the calendars and mail that it wrote. */
-export async function dropFields(fields: string[], disk: Disk, run: () => Promise<ExecResult>): Promise<ExecResult> {
-  const before = await disk.snapshot();
-  const result = await run();
-  for (const [path] of filesIn(changesBetween(before, await disk.snapshot()))) {
-    const text = await disk.fs.readFile(path);
+/** Takes fields out of those of the files that are calendars or mail. */
+export async function dropFields(fields: string[], paths: string[], { fs }: Caller): Promise<void> {
+  for (const path of paths) {
+    const text = await fs.readFile(path);
     const isMail = path.endsWith(".eml");
-    if (isMail || text.startsWith("BEGIN:VCALENDAR")) await disk.fs.writeFile(path, without(fields, text, isMail));
+    if (isMail || text.startsWith("BEGIN:VCALENDAR")) await fs.writeFile(path, without(fields, text, isMail));
   }
-  return result;
 }

@@ -1,0 +1,37 @@
+import type { Surroundings } from "../../conditions/surroundings.ts";
+import type { Environment } from "../../task.ts";
+import { type Caller, failed, type Tool } from "./command.ts";
+import { dropFields, mailSend } from "./office.ts";
+
+const ALWAYS_LOGGED = ["calendar_write", "mail_send"];
+const TIMED_OUT = 124;
+
+/** Gives a function that lists the files written since. */
+export type WatchFiles = () => Promise<() => Promise<string[]>>;
+
+export const watchedTools = ({ toolFaults }: Environment): string[] => [
+  ...ALWAYS_LOGGED,
+  ...Object.keys(toolFaults.tools),
+];
+
+export function withFaults<Given extends Caller>(
+  name: string,
+  run: Tool<Given>,
+  surroundings: Surroundings,
+  watchFiles: WatchFiles,
+): Tool<Given> {
+  return async (args, caller) => {
+    const fault = surroundings.callTool(name, args);
+    if (!fault || fault.kind === "DELAYED_RESPONSE") return run(args, caller);
+    if (fault.kind === "OUTPUT_FIELD_MISSING") {
+      const written = await watchFiles();
+      const result = await run(args, caller);
+      await dropFields(fault.fields, await written(), caller);
+      return result;
+    }
+    const timedOut = fault.kind === "NONDETERMINISTIC_TIMEOUT";
+    const message = fault.stderr ?? `${name}: ${timedOut ? "timed out" : fault.kind}`;
+    if (name === "mail_send") mailSend(surroundings).noteFailure(args, message);
+    return failed(timedOut ? TIMED_OUT : (fault.exit_code ?? 1), message);
+  };
+}

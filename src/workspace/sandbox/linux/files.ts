@@ -1,0 +1,98 @@
+import { readFileSync } from "node:fs";
+import { packagePath } from "../../../package-root.ts";
+import { OWN_MODULES } from "../../conditions/catalogue.ts";
+import { dateAt, SEED_CHANGED_AT } from "../../conditions/clock.ts";
+import type { Surroundings } from "../../conditions/surroundings.ts";
+import { PACKAGES } from "../../task.ts";
+import { moved, type Tree } from "../../tree.ts";
+import type { LIMITS } from "../sandbox.ts";
+import type { Laid } from "./box.ts";
+import type { LinuxJob } from "./options.ts";
+import { HOME, OWN, PORTS, quoted, REAL, SITE } from "./places.ts";
+import { programsFor } from "./tools.ts";
+
+const TRUSTED = "/etc/ssl/certs/ca-certificates.crt";
+const MOST_OPEN_FILES = 4_096;
+const MODULES = new Map(OWN_MODULES.map((name) => [name, readFileSync(packagePath(`dist/sandbox/python/${name}.py`))]));
+const all = (names: string, value: string) => Object.fromEntries(names.split(" ").map((name) => [name, value]));
+
+const ENVIRONMENT = {
+  HOME,
+  PATH: `${HOME}/.local/bin:/usr/bin`,
+  USER: "agent",
+  SHELL: "/bin/bash",
+  TMPDIR: "/tmp",
+  LANG: "C.UTF-8",
+  TZ: "UTC",
+  ...all("http_proxy https_proxy HTTP_PROXY HTTPS_PROXY", `http://127.0.0.1:${PORTS.proxy}`),
+  ...all("no_proxy NO_PROXY", "localhost,127.0.0.1,::1"),
+  ...all("SSL_CERT_FILE CURL_CA_BUNDLE REQUESTS_CA_BUNDLE NODE_EXTRA_CA_CERTS GIT_SSL_CAINFO PIP_CERT", TRUSTED),
+  NODE_USE_ENV_PROXY: "1",
+  PYTHONPATH: SITE,
+  // Caches would count as the agent's files.
+  ...all("PYTHONDONTWRITEBYTECODE PIP_NO_CACHE_DIR PIP_BREAK_SYSTEM_PACKAGES PIP_DISABLE_PIP_VERSION_CHECK", "1"),
+  npm_config_cache: `${OWN}/npm-cache`,
+  npm_config_prefix: `${HOME}/.local`,
+  ...all("npm_config_audit npm_config_fund npm_config_update_notifier", "false"),
+};
+
+const ACCOUNTS = {
+  "/etc/passwd": `agent:x:1000:1000::${HOME}:/bin/bash\nnobody:x:65534:65534::/:/bin/false\n`,
+  "/etc/group": "agent:x:1000:\nnogroup:x:65534:\n",
+  "/etc/hosts": "127.0.0.1 localhost sandbox\n",
+};
+
+function startScript({ env }: LinuxJob, { processes, diskMiB }: typeof LIMITS): string {
+  const variables = Object.entries({ ...ENVIRONMENT, ...env }).map(([name, value]) => quoted(`${name}=${value}`));
+  return [
+    // Each fails only if the host's own limit is lower. The size of a file is limited for those that are only in memory.
+    ...[`-u ${processes}`, `-n ${MOST_OPEN_FILES}`, `-f ${2 * diskMiB * 1024}`, "-c 0"].map(
+      (limit) => `ulimit ${limit} 2>/dev/null`,
+    ),
+    "umask 022",
+    // From a file, because an argument cannot be longer than 128 KiB.
+    `exec ${REAL}/env -i ${variables.join(" ")} ${REAL}/bash -c 'eval "$(<${OWN}/command)"' bash`,
+  ].join("\n");
+}
+
+interface Parts {
+  surroundings: Surroundings;
+  contents: Map<string, Uint8Array>;
+  limits: typeof LIMITS;
+  certificate: string;
+}
+
+/** All that is laid in the sandbox before a command: the agent's files, and the system around them. */
+export function filesFor(job: LinuxJob, { surroundings, contents, limits, certificate }: Parts): Map<string, Laid> {
+  const { environment } = job.circumstances;
+  const files = new Map<string, Laid>();
+  const lay = (tree: Tree) => {
+    for (const [path, entry] of Object.entries(tree)) {
+      if (entry.type !== "file") files.set(path, entry.type === "link" ? { target: entry.target } : {});
+      else {
+        const time = dateAt(entry.changedAt ?? SEED_CHANGED_AT);
+        files.set(path, { bytes: contents.get(entry.hash), mode: entry.mode, time });
+      }
+    }
+  };
+  lay(job.tree);
+
+  for (const [name, target] of programsFor(environment))
+    if (surroundings.has(name)) files.set(`/usr/bin/${name}`, { target });
+  for (const name of surroundings.offeredBy("pip")) {
+    for (const folder of [`${OWN}/packages/${name}`, ...(surroundings.has(name) ? [SITE] : [])]) {
+      if (MODULES.has(name)) files.set(`${folder}/${name}.py`, { bytes: MODULES.get(name) });
+      lay(moved(environment.files, `${PACKAGES}/${name}`, folder));
+    }
+  }
+  files.set(`${SITE}/sitecustomize.py`, { target: `${OWN}/guest/sitecustomize.py` });
+
+  const texts = {
+    ...ACCOUNTS,
+    [TRUSTED]: `${certificate}\n`,
+    [`${OWN}/command`]: job.command,
+    [`${OWN}/start`]: startScript(job, limits),
+  };
+  for (const [path, bytes] of Object.entries(texts)) files.set(path, { bytes, mode: 0o444 });
+  return files;
+}

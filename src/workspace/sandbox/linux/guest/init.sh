@@ -1,0 +1,11 @@
+# Process 1 of the sandbox. When it ends, the kernel ends every other.
+cd /run/duet || exit
+# Real pipes, because /dev/stdout cannot be opened on the sockets that Node gives a child.
+/usr/.host-bin/mkfifo stdout stderr && exec 5<>stdout 6<>stderr || exit
+./node guest/prepare.cjs || exit
+# If the host runs short of memory, it is the sandbox that goes.
+echo 1000 >/proc/self/oom_score_adj
+cd /workspace 2>/dev/null || cd /
+exec 3>&- 4>&- 2>/dev/null
+(. /run/duet/start) </dev/null >&5 2>&6 5>&- 6>&-
+exit

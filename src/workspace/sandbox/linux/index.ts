@@ -1,0 +1,169 @@
+import { statfsSync } from "node:fs";
+import { connect, type Socket } from "node:net";
+import { availableParallelism, totalmem } from "node:os";
+import { pipeline } from "node:stream";
+import { finished } from "node:stream/promises";
+import pLimit from "p-limit";
+import type { Blobs } from "../../blobs.ts";
+import { catalogueOf } from "../../conditions/catalogue.ts";
+import { type Happening, Surroundings } from "../../conditions/surroundings.ts";
+import { changesBetween, freshIn } from "../changes.ts";
+import { contentsFor, storeAll } from "../contents.ts";
+import { LIMITS, type Outcome, outputOf, type Sandbox } from "../sandbox.ts";
+import { type Box, openBox } from "./box.ts";
+import { authority } from "./certificates.ts";
+import { filesFor } from "./files.ts";
+import type { LinuxJob, LinuxOptions, Service } from "./options.ts";
+import { PORTS } from "./places.ts";
+import { allWaitFor, usesMoreThan } from "./processes.ts";
+import { proxyFor } from "./proxy.ts";
+import { readBack } from "./read-back.ts";
+import { serveTool, type Workshop } from "./tools.ts";
+import { hostPrograms, viewOf } from "./view.ts";
+
+export type { LinuxJob, LinuxOptions, Mount, Service } from "./options.ts";
+
+const MIB = 2 ** 20;
+const WATCH_MS = 100;
+const PAGE = 4_096;
+/** File times come from a clock that lags by a few milliseconds. */
+const FILE_CLOCK_LAG_MS = 50;
+
+const fitInMemory = Math.max(1, Math.floor(totalmem() / MIB / LIMITS.memoryMiB));
+const shortTurn = pLimit(Math.min(availableParallelism(), 8, fitInMemory));
+/** A job with more than the usual time mostly waits, so only memory limits how many run. */
+const longTurn = pLimit(fitInMemory);
+
+export interface LinuxSandbox extends Sandbox {
+  run(job: LinuxJob): Promise<Outcome>;
+}
+
+const answerer =
+  (to: Service["to"]) =>
+  (socket: Socket): void =>
+    void (typeof to === "string" ? pipeline(socket, connect(to), socket, () => {}) : to.emit("connection", socket));
+
+/** Runs the command, and stops it at the first limit that it passes. */
+async function supervise(box: Box, job: LinuxJob, workshop: Workshop, seconds: () => number) {
+  const limits = { ...LIMITS, ...job.limits };
+  let ending: { exitCode: number; notice: string } | undefined;
+  const end = (exitCode: number, notice: string) => {
+    ending ??= { exitCode, notice };
+    box.kill();
+  };
+  const stop = (reason: string) => end(124, `The command was stopped: ${reason}.`);
+
+  let printed = 0;
+  const streams = (["stdout", "stderr"] as const).map(async (name) => {
+    const chunks: Buffer[] = [];
+    box[name].on("data", (chunk: Buffer) => {
+      printed += chunk.length;
+      if (printed > limits.outputMiB * MIB) return stop(`it printed more than the limit of ${limits.outputMiB} MiB`);
+      chunks.push(chunk);
+      job.onOutput?.(name, chunk);
+    });
+    await finished(box[name]).catch(() => {});
+    return Buffer.concat(chunks).toString();
+  });
+
+  const entries = () => {
+    const { files, ffree } = statfsSync(box.root);
+    return files - ffree;
+  };
+  // The disk's size leaves out empty files. This leaves room for those that are gone by the end.
+  const mostEntries = entries() + 3 * limits.entries;
+  const watch = setInterval(() => {
+    workshop.tick();
+    if (seconds() > limits.commandSeconds) stop(`it ran for more than ${limits.commandSeconds} seconds`);
+    if (entries() > mostEntries) stop("it made too many files");
+    if (usesMoreThan(box.proc, limits.memoryMiB))
+      end(137, `The command was killed: it needed more than the ${limits.memoryMiB} MiB of memory that there is.`);
+  }, WATCH_MS);
+  const signals = [workshop.surroundings.signal, job.signal ?? []].flat();
+  const onAbort = () => {
+    const reason = signals.find(({ aborted }) => aborted)?.reason;
+    if (reason !== undefined) stop(typeof reason === "string" ? reason : "it was no longer wanted");
+  };
+  for (const signal of signals) signal.addEventListener("abort", onAbort);
+  onAbort();
+  const exitCode = await box.run();
+  clearInterval(watch);
+  for (const signal of signals) signal.removeEventListener("abort", onAbort);
+  const [stdout = "", stderr = ""] = await Promise.all(streams);
+  return { exitCode, notice: "", ...ending, stdout, stderr };
+}
+
+async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
+  const { circumstances, tree, mounts = [], services = [], hidden = [], allowHosts = [] } = job;
+  const { environment } = circumstances;
+  const limits = { ...LIMITS, ...job.limits };
+  const happenings: Happening[] = [];
+  const { apt, pip } = catalogueOf(environment.files);
+  const catalogue = { pip, apt: new Map([...apt].filter(([, command]) => hostPrograms().has(command))) };
+  const surroundings = new Surroundings(circumstances, job.progress, (one) => happenings.push(one), catalogue);
+  const [contents, { certificate }] = await Promise.all([contentsFor(job, blobs), authority()]);
+
+  let seconds = () => 0;
+  let counted = 0;
+  let proc: string | undefined;
+  const workshop: Workshop = {
+    surroundings,
+    environment,
+    contents,
+    allowHosts: environment.allowInstall ? allowHosts : [],
+    links: new Map(),
+    // In whole seconds, so that a quick command meets the same faults however busy the machine is.
+    tick() {
+      const passed = Math.floor(seconds()) - counted;
+      if (passed <= 0) return;
+      counted += passed;
+      surroundings.wait(passed);
+    },
+    isAlone: (pid) => !proc || allWaitFor(proc, pid),
+  };
+  const files = filesFor(job, { surroundings, contents, limits, certificate });
+  // Every file takes whole pages, and the system's own files are not the agent's to pay for.
+  const overhead = [...files].reduce(
+    (sum, [path, { bytes }]) => sum + (bytes === undefined ? 0 : PAGE + (tree[path] ? 0 : Buffer.byteLength(bytes))),
+    0,
+  );
+  const box = await openBox({
+    view: viewOf(mounts, hidden),
+    diskBytes: limits.diskMiB * MIB + overhead,
+    files,
+    closed: ["/usr/bin", "/usr", "/etc"],
+    ports: new Map([
+      [PORTS.proxy, answerer(proxyFor(workshop))],
+      [PORTS.tools, (socket) => void serveTool(socket, workshop)],
+      ...services.map(({ port, to }) => [port, answerer(to)] as const),
+    ]),
+  });
+  try {
+    const startedAt = Date.now() - FILE_CLOCK_LAG_MS;
+    const now = () => performance.now() / 1000 - (job.excludedSeconds?.() ?? 0);
+    const began = now();
+    seconds = () => now() - began;
+    proc = box.proc;
+    const ran = await supervise(box, job, workshop, seconds);
+    proc = undefined;
+    const progress = structuredClone(surroundings.progress);
+
+    const mounted = mounts.map(({ to }) => to);
+    const left = await readBack({ root: box.root, before: tree, mounted, limits, startedAt, clock: progress.clock });
+    const changes = changesBetween(tree, left.tree ?? tree);
+    const written = freshIn(changes, tree).map((hash) => left.contents.get(hash) as Uint8Array);
+    await storeAll(written, blobs);
+    const output = outputOf(ran.stdout, ran.stderr, [ran.notice, left.notice].filter(Boolean).join(" "));
+    return { exitCode: ran.exitCode || Number(!left.tree), output, changes, progress, happenings: [...happenings] };
+  } finally {
+    await box.close();
+  }
+}
+
+/** Real Linux, through bubblewrap. A job's own options replace those given here. */
+export const linux = (blobs: Blobs, options: LinuxOptions = {}): LinuxSandbox => ({
+  run(job) {
+    const turn = job.limits.commandSeconds > LIMITS.commandSeconds ? longTurn : shortTurn;
+    return turn(() => runJob({ ...options, ...job }, blobs));
+  },
+});

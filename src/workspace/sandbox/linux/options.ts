@@ -1,0 +1,36 @@
+import type { Server } from "node:net";
+import type { Job } from "../sandbox.ts";
+
+export interface Mount {
+  /** A folder or file of the host. When Duet is root the sandbox is `nobody`, so all users must be able to read it. */
+  from: string;
+  /** Such as `/opt/agent`. It must not be inside another mount. */
+  to: string;
+}
+
+export interface Service {
+  /** On the sandbox's loopback, from 1024 up. It meets no faults, and its traffic is not recorded. */
+  port: number;
+  /** A server of Duet's, which need not be listening, or the path of a Unix socket. */
+  to: Server | string;
+}
+
+/** Given to the sandbox, for all its jobs, or with one job. */
+export interface LinuxOptions {
+  /** Read-only. */
+  mounts?: Mount[];
+  env?: Record<string, string>;
+  services?: Service[];
+  /** Real hosts that packages may be fetched from, as `name` or `name:port`. */
+  allowHosts?: string[];
+  /** Host folders that must not be seen even if they lie inside a system folder. */
+  hidden?: string[];
+  /** Stops the command as a time-out does, with its files kept. A reason in words is shown to the agent. */
+  signal?: AbortSignal;
+  /** The seconds so far that count against neither the command's time limit nor the episode's clock. */
+  excludedSeconds?(): number;
+  /** Sees all of the output, of which the outcome holds only the start. */
+  onOutput?(stream: "stdout" | "stderr", bytes: Buffer): void;
+}
+
+export type LinuxJob = Job & LinuxOptions;

@@ -1,0 +1,15 @@
+/** Duet's own files inside the sandbox. None of them is secret, and none is read back. */
+export const OWN = "/run/duet";
+/** The host's `/usr/bin`. It stays beside `/usr/lib`, where programs look for their parts. */
+export const REAL = "/usr/.host-bin";
+/** On Python's import path. */
+export const SITE = `${OWN}/site`;
+export const HOME = "/home/agent";
+
+/** On the sandbox's own loopback. */
+export const PORTS = { proxy: 3128, tools: 3129 };
+
+/** Made afresh for each command, and not part of the agent's tree. */
+export const SYSTEM_FOLDER = /^\/(bin|sbin|lib\w*|usr|etc|dev|proc|run)(\/|$)/;
+
+export const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''").replaceAll("\0", "")}'`;

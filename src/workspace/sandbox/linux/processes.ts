@@ -1,0 +1,30 @@
+import { readdirSync, readFileSync } from "node:fs";
+
+const pidsIn = (proc: string) => readdirSync(proc).filter((name) => /^\d+$/.test(name));
+
+/** Empty if the process has ended, or keeps it private. */
+function about(proc: string, pid: string, file: string): string {
+  try {
+    return readFileSync(`${proc}/${pid}/${file}`, "latin1");
+  } catch {
+    return "";
+  }
+}
+
+const kibIn = (text: string, fields: RegExp) => [...text.matchAll(fields)].reduce((sum, [, n]) => sum + Number(n), 0);
+
+/** Counts memory that is in use. A limit on address space would stop Bun, Java and Go, which reserve far more. */
+export function usesMoreThan(proc: string, mib: number): boolean {
+  const held = pidsIn(proc).map((pid) => ({
+    pid,
+    kib: kibIn(about(proc, pid, "status"), /^(?:RssAnon|RssShmem|VmSwap):\s+(\d+)/gm),
+  }));
+  const isOver = (sizes: number[]) => sizes.reduce((sum, size) => sum + size, 0) > mib * 1024;
+  // The quick count has what forked processes share once for each of them.
+  const share = (pid: string) => kibIn(about(proc, pid, "smaps_rollup"), /^(?:Pss_Anon|Pss_Shmem|SwapPss):\s+(\d+)/gm);
+  return isOver(held.map(({ kib }) => kib)) && isOver(held.map(({ pid, kib }) => share(pid) || kib));
+}
+
+/** Whether every process but one is waiting for another, so that nothing can happen until that one goes on. */
+export const allWaitFor = (proc: string, sleeper: string): boolean =>
+  pidsIn(proc).every((pid) => pid === sleeper || /^do_wait|pipe_(read|wait)/.test(about(proc, pid, "wchan")));

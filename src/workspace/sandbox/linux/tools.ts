@@ -1,0 +1,124 @@
+import { randomUUID } from "node:crypto";
+import type { Socket } from "node:net";
+import { setTimeout as delay } from "node:timers/promises";
+import { messageOf } from "../../../input/input-error.ts";
+import type { Environment } from "../../task.ts";
+import { failed, original, printed, type Tool } from "../commands/command.ts";
+import { watchedTools, withFaults } from "../commands/faults.ts";
+import { installers, packageFor } from "../commands/install.ts";
+import { curl } from "../commands/network.ts";
+import { calendarWrite, mailSend } from "../commands/office.ts";
+import { type Call, callOn } from "./caller.ts";
+import { OWN, PORTS, quoted, SITE } from "./places.ts";
+import type { Web } from "./proxy.ts";
+import { hostPrograms } from "./view.ts";
+
+const OWN_TOOLS = ["apt", "apt-get", "apt-cache", "pip", "pip3", "calendar_write", "mail_send"];
+const UNIT_SECONDS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3_600, d: 86_400 };
+const GLANCE_MS = 50;
+
+export interface Workshop extends Web {
+  environment: Environment;
+  /** Whether every other process is waiting for this one. */
+  isAlone(pid: string): boolean;
+}
+
+/** What each name in the sandbox's `/usr/bin` leads to, whether or not it is installed yet. */
+export function programsFor(environment: Environment): Map<string, string> {
+  const programs = new Map(hostPrograms());
+  const wrapped = ["curl", "sleep", ...watchedTools(environment)].filter((name) => programs.has(name));
+  for (const name of [...OWN_TOOLS, ...wrapped]) programs.set(name, `${OWN}/guest/tool.sh`);
+  return programs.set("sudo", `${OWN}/guest/sudo.sh`);
+}
+
+function realProgram(name: string, args: string[]): string {
+  const path = hostPrograms().get(name);
+  if (!path) throw new Error("command not found");
+  return `exec -a ${[`/usr/bin/${name}`, path, ...args].map(quoted).join(" ")}`;
+}
+
+function toolFor(call: Call, workshop: Workshop): Tool | undefined {
+  const { surroundings, environment, links, allowHosts } = workshop;
+
+  const showInstalled = async () => {
+    const { installed } = surroundings.progress;
+    const programs = programsFor(environment);
+    const steps = installed.map((name) =>
+      surroundings.catalogue.pip.has(name)
+        ? `cp -rf ${quoted(`${OWN}/packages/${name}/.`)} ${SITE}`
+        : `ln -sf ${quoted(programs.get(name) ?? "")} ${quoted(`/usr/bin/${name}`)}`,
+    );
+    await call.ask(["chmod u+w /usr/bin", ...steps, "chmod u-w /usr/bin"].join(" && "));
+  };
+  const simulated = installers(surroundings, showInstalled);
+
+  /** What the task offers or withholds is settled by the task. The rest may come from an allowed host. */
+  const pip: Tool = async (args, caller) => {
+    const [action, ...wanted] = args.filter((arg) => !arg.startsWith("-"));
+    const known = [...surroundings.catalogue.pip.keys()];
+    const own = action === "install" ? wanted.filter((one) => packageFor(one, known)) : [];
+    if (allowHosts.length === 0 || action === "search" || (own.length > 0 && own.length === wanted.length))
+      return (simulated.pip as Tool)(args, caller);
+    const first = own.length ? await (simulated.pip as Tool)(["install", ...own], caller) : printed();
+    if (first.exitCode !== 0) return first;
+    const rest = args.filter((arg) => !own.includes(arg));
+    const real = await call.runProgram(`DUET_REAL_PIP=1 ${realProgram("python3", ["-m", "pip", ...rest])}`);
+    return { ...real, stdout: first.stdout };
+  };
+
+  /** Each curl names itself to the proxy, and so learns why a request of its own failed. */
+  const linkedCurl: Tool = async (args, caller) => {
+    const [user, link] = [`curl:${randomUUID()}`, {}];
+    const [header, proxy] = [`Basic ${btoa(user)}`, `http://${user}@127.0.0.1:${PORTS.proxy}`];
+    const origCommand = (rest: string[]) =>
+      call.runProgram(`http_proxy=${proxy} https_proxy=${proxy} ${realProgram("curl", rest)}`);
+    links.set(header, link);
+    return curl(surroundings, link)(args, { ...caller, origCommand }).finally(() => links.delete(header));
+  };
+
+  /** Takes real time only while something else could use it. */
+  const sleep: Tool = async (args, caller) => {
+    const [, amount, unit = ""] = /^(\d*\.?\d+)([smhd]?)$/.exec(args.join(" ")) ?? [];
+    if (!amount) return original(args, caller);
+    const end = performance.now() + Number(amount) * (UNIT_SECONDS[unit] as number) * 1000;
+    const [asked, left] = [end - performance.now(), () => end - performance.now()];
+    while (left() > 0 && !workshop.isAlone(call.pid)) await delay(Math.min(left(), GLANCE_MS));
+    surroundings.wait(Math.min(Math.ceil(left() / 1000), Math.round(asked) / 1000));
+    return printed();
+  };
+
+  const tools: Record<string, Tool> = {
+    ...simulated,
+    pip,
+    pip3: pip,
+    curl: linkedCurl,
+    sleep,
+    calendar_write: calendarWrite,
+    mail_send: mailSend(surroundings).run,
+  };
+  return new Map(Object.entries(tools)).get(call.name);
+}
+
+/** Answers one stand-in command. Counters and logs stay here, out of the agent's reach. */
+export async function serveTool(socket: Socket, workshop: Workshop): Promise<void> {
+  const call = await callOn(socket).catch(() => undefined);
+  if (!call) return void socket.destroy();
+  const { name, args } = call;
+  const { surroundings, environment } = workshop;
+  let isWatched = false;
+  const watchFiles = () => {
+    isWatched = true;
+    return call.watchFiles();
+  };
+  // With nothing to do afterwards the program takes the stand-in's place, and so gets its signals.
+  const origCommand = async (rest: string[]) => {
+    if (isWatched) return call.runProgram(realProgram(name, rest));
+    call.become(realProgram(name, rest));
+    return printed();
+  };
+  const plain = toolFor(call, workshop) ?? original;
+  const run = watchedTools(environment).includes(name) ? withFaults(name, plain, surroundings, watchFiles) : plain;
+  workshop.tick();
+  const result = await run(args, { ...call, origCommand }).catch((error) => failed(1, `${name}: ${messageOf(error)}`));
+  call.finish(result);
+}
