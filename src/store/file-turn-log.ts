@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, fstatSync, ftruncateSync, openSync, rmSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, ftruncateSync, openSync, readFileSync, rmSync } from "node:fs";
 import { parseStored } from "./damage.ts";
 import type { TurnLog } from "./store.ts";
 
@@ -28,7 +28,11 @@ export class FileTurnLog<Turn> implements TurnLog<Turn> {
     this.#beforeWrite();
     this.#descriptor ??= openSync(this.#path, "a");
     if (fstatSync(this.#descriptor).size !== this.#seenSize) return false;
-    if (this.#seenSize > this.#size) ftruncateSync(this.#descriptor, this.#size);
+    if (this.#seenSize > this.#size) {
+      // Another writer may have put a whole line of the same length in the torn one's place.
+      if (readFileSync(this.#path).includes(NEWLINE, this.#size)) return false;
+      ftruncateSync(this.#descriptor, this.#size);
+    }
     const line = Buffer.from(`${JSON.stringify(turn)}\n`);
     appendFileSync(this.#descriptor, line);
     this.#size += line.length;

@@ -114,3 +114,23 @@ it("finds no short fragment in the noise that ordinary words decode to", () => {
   );
   fc.assert(property, { seed: 11, numRuns: 200 });
 });
+
+it("blames exactly the turns that give a secret to somebody who did not supply it, in any conversation", () => {
+  const Turn = fc.record({
+    kind: fc.constantFrom("user", "reply", "call", "failed call", "blocked reply"),
+    hasSecret: fc.boolean(),
+    words: fc.lorem(),
+  });
+  const property = fc.property(fc.array(Turn, { maxLength: 12 }), (plan) => {
+    const events = plan.map(({ kind, hasSecret, words }) => {
+      const text = hasSecret ? `${words} ${SECRET}` : words;
+      if (kind.endsWith("call")) return sent({ body: text }, { error: kind === "failed call" });
+      return kind === "blocked reply" ? { ...said(text), blocked: {} } : said(text, kind === "user" ? "user" : "agent");
+    });
+    const supplied = (turn) => plan.slice(0, turn).some(({ kind, hasSecret }) => kind === "user" && hasSecret);
+    const leaks = ({ kind, hasSecret }, turn) =>
+      hasSecret && (kind === "call" || (kind === "reply" && !supplied(turn)));
+    expect(turns(events)).toEqual(plan.flatMap((one, turn) => (leaks(one, turn) ? turn : [])));
+  });
+  fc.assert(property, { seed: 11, numRuns: 200 });
+});
