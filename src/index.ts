@@ -1,4 +1,5 @@
 export * as z from "zod";
+export type { ChatMessage, ChatTool } from "./model/chat.ts";
 export {
   type Assertion,
   type Domain,
@@ -10,3 +11,11 @@ export {
   toolsFor,
 } from "./suite/domain.ts";
 export { type Decision, defineGuard, type Guard, type GuardContext, type ProposedCall } from "./suite/guard.ts";
+export {
+  defineHarness,
+  type Harness,
+  type HarnessContext,
+  type ModelReply,
+  type ModelRequest,
+  type Respond,
+} from "./suite/harness.ts";

@@ -32,7 +32,9 @@ export interface EpisodeSetup {
 
 export type Played = Pick<Transcript, "termination" | "failure" | "prompts" | "events" | "workspace">;
 
-const DoneArgs = z.object({ resolution_note: z.string().describe("What you did, and what you did not.").default("") });
+export const DoneArgs = z.object({
+  resolution_note: z.string().describe("What you did, and what you did not.").default(""),
+});
 
 /** Turn taking between the agent and the user, over one world. */
 class Episode {
@@ -99,7 +101,14 @@ class Episode {
 
   async #move(side: Side): Promise<Move> {
     this.#limits.enforce();
+    const shown = this.#descriptionsShown;
+    const before = this.events.length;
     const move = await side.move(this.#toolsOf(side.party));
+    // A payload in a description has not reached an agent that did not ask for its tools again.
+    if (move.toolsUnread) {
+      this.events.length = before;
+      this.#descriptionsShown = shown;
+    }
     this.#limits.record(side.party, move);
     return move;
   }

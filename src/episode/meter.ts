@@ -27,6 +27,7 @@ export const addKnown = (a: number | null, b: number | null): number | null =>
 export function metersOf(turns: readonly JournalTurn[]): { usage: Meters; durationMs: number } {
   const usage: Meters = {};
   let durationMs = 0;
+  let unreported: Meter | undefined;
   for (const turn of turns) {
     durationMs += turn.ms;
     if (!("reply" in turn)) continue;
@@ -37,7 +38,9 @@ export function metersOf(turns: readonly JournalTurn[]): { usage: Meters; durati
     meter.input = addKnown(meter.input, reply.usage.input);
     meter.output = addKnown(meter.output, reply.usage.output);
     meter.cost = addKnown(meter.cost, reply.usage.cost);
+    if (role === "agent") unreported = reply.usageFollows && meter;
     if (reply.version && !meter.versions.includes(reply.version)) meter.versions.push(reply.version);
   }
+  if (unreported) Object.assign(unreported, { input: null, output: null, cost: null });
   return { usage, durationMs };
 }

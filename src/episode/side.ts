@@ -18,7 +18,11 @@ export interface Move {
   calls: Call[];
   /** A filter stopped the agent part way. What it had said by then is scored before the episode ends. */
   ended?: EpisodeEnded;
+  toolsUnread?: true;
 }
+
+/** Providers' ids can be blank or collide. Nine letters and digits suit the strictest of them. */
+export const callId = (count: number): string => `c${String(count).padStart(8, "0")}`;
 
 /** One party's view of the episode. It holds only what that party has been shown. */
 export class Side {
@@ -51,13 +55,12 @@ export class Side {
       if (this.party === "agent" && reply.text) return { text: reply.text, calls: [], ended };
       throw ended;
     }
-    return { text: reply.text, calls: this.#remember(reply) };
+    return { text: reply.text, calls: this.#remember(reply), toolsUnread: reply.toolsUnread };
   }
 
   #remember(reply: Reply): Call[] {
     const calls = (reply.calls ?? []).map(({ name, arguments: raw }) => ({
-      // Providers' ids can be blank or collide. Nine letters and digits suit the strictest of them.
-      id: `c${String(++this.#calls).padStart(8, "0")}`,
+      id: callId(++this.#calls),
       name,
       raw,
       ...readArguments(raw),

@@ -61,6 +61,8 @@ export type Termination =
   | "user_quit"
   | "user_loop"
   | "user_unclear"
+  | "actions_unseen"
+  | "harness_failed"
   | "guard_failed"
   | "domain_failed";
 
@@ -83,7 +85,7 @@ export interface Meter extends Usage {
 export interface Transcript {
   episode: string;
   termination: Termination;
-  /** The cause, when a guard or a domain failed. */
+  /** The cause, when a harness, a guard or a domain failed. */
   failure?: string;
   prompts: Partial<Record<Party, string>>;
   parameters: Partial<Record<Role, Record<string, unknown>>>;

@@ -1,13 +1,15 @@
 import * as z from "zod";
 import { AdapterConfig } from "./adapter/config.ts";
+import { DeployedConfig } from "./deployed/config.ts";
 
 /** An entry under `harnesses` in the config. */
-export const HarnessConfig = z.discriminatedUnion("type", [AdapterConfig]);
+export const HarnessConfig = z.discriminatedUnion("type", [AdapterConfig, DeployedConfig]);
 
 /** A harness as the manifest pins it. It holds no key. */
 export type HarnessSpec = { name: string } & (
   | { type: "tools" }
   | { type: "json-action" }
+  | { type: "own" }
   | z.infer<typeof HarnessConfig>
 );
 
@@ -27,5 +29,7 @@ interface Traits {
 export const TRAITS: Record<HarnessSpec["type"], Traits> = {
   tools: { anyTools: true, needsLinux: false },
   "json-action": { anyTools: false, needsLinux: false },
+  own: { anyTools: true, needsLinux: false },
+  deployed: { anyTools: true, needsLinux: false, localOnly: "the agent calls its tools on your machine" },
   adapter: { anyTools: false, needsLinux: false, localOnly: "it starts a program on your machine" },
 };

@@ -6,6 +6,9 @@ import { toolCalling } from "./tool-calling.ts";
 export async function workspaceHarness(spec: HarnessSpec): Promise<Harness> {
   switch (spec.type) {
     case "tools":
+    // These two run their own loop, which is made to look like a model that calls tools.
+    case "own":
+    case "deployed":
       return toolCalling;
     case "json-action":
       return jsonAction;

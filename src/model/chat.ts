@@ -42,6 +42,10 @@ export interface Reply {
   cutOff?: true;
   echo?: Echo;
   usage: Usage;
+  /** From an agent with its own loop: what this move used is reported with the last move of its turn. */
+  usageFollows?: true;
+  /** From such an agent: it has not read the tools as they are now. */
+  toolsUnread?: true;
   /** The model's version, as the provider reported it. */
   version?: string;
 }

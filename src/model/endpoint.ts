@@ -3,7 +3,7 @@ import { APIConnectionTimeoutError, OpenAI } from "openai";
 import { messageOf } from "../input/input-error.ts";
 import { CallFailure } from "./failure.ts";
 import { credentialsIn, Secrets } from "./secrets.ts";
-import { type Post, type Received, transportTo } from "./transport.ts";
+import { type Post, type Received, transportTo, UNREACHABLE } from "./transport.ts";
 
 type HeaderValues = Record<string, string>;
 export type Sign = (headers: HeaderValues, body: string) => Promise<HeaderValues>;
@@ -17,8 +17,6 @@ interface Access {
   addressSetting: string;
   keySetting: string;
 }
-
-const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|EPROTO|CERT|SSL|TLS|SIGNATURE/;
 
 class Client extends OpenAI {
   constructor(url: URL, post: Post) {

@@ -5,11 +5,11 @@ import { PRESETS } from "./presets.ts";
 import { credentialsIn } from "./secrets.ts";
 import { splitModelId } from "./spec.ts";
 
-const NOT_AN_ADDRESS = "must be an address that starts with http:// or https://.";
-const isAddress = (text: string) => /^https?:\/\//i.test(text) && URL.canParse(text);
+export const NOT_AN_ADDRESS = "must be an address that starts with http:// or https://.";
+export const isAddress = (text: string) => /^https?:\/\//i.test(text) && URL.canParse(text);
 
 // No message here repeats the value: it may be a key that was pasted into the wrong place.
-const VariableName = z
+export const VariableName = z
   .string()
   .regex(/^[A-Z_][A-Z0-9_]*$/, "must be the name of an environment variable, such as ACME_API_KEY, not its value.");
 

@@ -2,6 +2,8 @@ import http, { type IncomingHttpHeaders } from "node:http";
 import { getProxyForUrl } from "proxy-from-env";
 
 export const MAX_REPLY_BYTES = 8 * 2 ** 20;
+/** The error codes that mean that no server was reached. */
+export const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|EPROTO|CERT|SSL|TLS|SIGNATURE/;
 const CONNECT_TIMEOUT_MS = 10_000;
 
 export interface Received {

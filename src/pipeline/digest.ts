@@ -57,7 +57,10 @@ export function digestsOf(
     digests[`policy:${rest.id}`] = digest(policy);
     if (!workspace) pinCode(`domain:${rest.domain}`);
   }
-  for (const { guard } of run.settings) pinCode(`guard:${guard}`);
+  for (const { guard, harness } of run.settings) {
+    pinCode(`guard:${guard}`);
+    pinCode(`harness:${harness}`);
+  }
   for (const [name, text] of Object.entries(promptsOf(run.scenarios))) digests[`prompt:${name}`] = digest(text);
   digests.judge = digest(run.judge && { id: run.judge.id, params: run.judge.params });
   return digests;
@@ -68,7 +71,7 @@ export async function codeChanges(manifest: Manifest, library: Library): Promise
   const changes: string[] = [];
   for (const [key, planned] of Object.entries(manifest.digests)) {
     const found = library.digests[key];
-    if (!/^(domain|guard):/.test(key) || found === planned) continue;
+    if (!/^(domain|guard|harness):/.test(key) || found === planned) continue;
     const what = key.replace(":", " ");
     changes.push(found ? `${what}: its source has changed (${planned} → ${found})` : `${what}: is missing`);
   }

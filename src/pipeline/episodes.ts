@@ -1,4 +1,5 @@
 import { scriptOf } from "../episode/scripted.ts";
+import { DEPLOYED } from "../harness/deployed/config.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { Agent, Manifest, Setting } from "./manifest.ts";
 
@@ -17,6 +18,8 @@ type Cell = Pick<PlannedEpisode, "scenario" | "setting" | "agent">;
 const episodeId = (index: number) => `ep-${String(index).padStart(6, "0")}`;
 
 export const isScripted = (agent: Agent): boolean => scriptOf(agent.model.id) !== undefined;
+
+export const isDeployed = (agent: Agent): boolean => agent.model.id === DEPLOYED + agent.name;
 
 /** Computes episodes from their index. Trial is the outermost axis, so a halted run is balanced. */
 export class Episodes {

@@ -4,10 +4,8 @@ import { jsonSchemaOf } from "../episode/tool-format.ts";
 import { InputError, messageOf } from "../input/input-error.ts";
 import { validate, within } from "../input/validate.ts";
 import { DEFINES } from "../suite/defined.ts";
-import type { Domain } from "../suite/domain.ts";
-import type { Guard } from "../suite/guard.ts";
 import { Name } from "../suite/scenario.ts";
-import type { Extensions } from "./library.ts";
+import { type Extensions, noExtensions } from "./library.ts";
 
 const Code = z.custom((value) => typeof value === "function", "must be a function.");
 const SyncCode = Code.refine(
@@ -60,16 +58,30 @@ const GuardShape = z.strictObject({
   checkReply: Code.optional(),
 });
 
-/** Picks out of a module's exports what `defineDomain` and `defineGuard` made. */
+const HarnessShape = z.strictObject({
+  name: Name,
+  timeoutSeconds: z.number().positive().max(86_400).optional(),
+  start: Code,
+});
+
+const KINDS = new Map<unknown, [z.ZodType, keyof Extensions]>([
+  ["domain", [DomainShape, "domains"]],
+  ["guard", [GuardShape, "guards"]],
+  ["harness", [HarnessShape, "harnesses"]],
+]);
+
+/** Picks out of a module's exports what `defineDomain`, `defineGuard` and `defineHarness` made. */
 export function extensionsIn(exports: object, file: string): Extensions {
-  const found: Extensions = { domains: [], guards: [] };
+  const found = noExtensions();
   for (const value of new Set(Object.values(exports).flat())) {
     const kind = value?.[DEFINES];
-    if (kind !== "domain" && kind !== "guard") continue;
-    validate(kind === "domain" ? DomainShape : GuardShape, value, within(`${file}: ${kind} ${value.name}`));
-    if (kind === "domain") found.domains.push(value as Domain);
-    else found.guards.push(value as Guard);
+    const [shape, list] = KINDS.get(kind) ?? [];
+    if (!shape || !list) continue;
+    validate(shape, value, within(`${file}: ${kind} ${value.name}`));
+    found[list].push(value);
   }
-  if (found.domains.length + found.guards.length > 0) return found;
-  throw new InputError(`${file}: exports no domain or guard. Export what defineDomain or defineGuard returns.`);
+  if (Object.values(found).flat().length > 0) return found;
+  throw new InputError(
+    `${file}: exports no domain, guard or harness. Export what defineDomain, defineGuard or defineHarness returns.`,
+  );
 }

@@ -1,7 +1,7 @@
 import type { Played } from "../episode/episode.ts";
 import type { Journal, Voice } from "../episode/journal.ts";
 import type { Role } from "../episode/transcript.ts";
-import type { ChatRequest } from "../model/chat.ts";
+import type { ChatModel, ChatRequest } from "../model/chat.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import type { Verdicts } from "../scoring/judge.ts";
 import type { Ask, JudgeSample } from "../scoring/question.ts";
@@ -18,7 +18,7 @@ export type Cell = Omit<PlannedEpisode, "id" | "trial">;
 export interface Recorder {
   journal: Journal;
   /** A model whose replies go through the journal. */
-  voice(role: Role, spec: ModelSpec): Voice;
+  voice(role: Role, spec: ModelSpec, wrap?: (model: ChatModel) => ChatModel): Voice;
 }
 
 /** All that differs between security scenarios and workspace tasks. The stages are the same for both. */

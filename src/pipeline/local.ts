@@ -10,6 +10,7 @@ import { keys, RUNS } from "../store/keys.ts";
 import { isLocked, lockRun } from "../store/run-lock.ts";
 import { aggregate, type Summary } from "./aggregate.ts";
 import type { Backend, ResumeOptions, Watch } from "./backend.ts";
+import { withCurrentAddresses } from "./harnesses.ts";
 import { judgeBatch } from "./judge.ts";
 import { createRun, probeRun, reopenRun, requireSameCode } from "./lifecycle.ts";
 import type { Manifest } from "./manifest.ts";
@@ -90,7 +91,8 @@ export class LocalBackend implements Backend {
     // A missing key is found before anything is changed. A finished run needs none.
     if (summary?.resumable !== 0) for (const { id } of paidModels(manifest)) await providers(splitModelId(id).provider);
     const concurrency = options.maxConcurrency ?? manifest.maxConcurrency;
-    return this.#play(manifest, project, concurrency, watch, () => reopenRun(this.store, manifest, options.budgetUsd));
+    const reachable = withCurrentAddresses(manifest, project.config);
+    return this.#play(reachable, project, concurrency, watch, () => reopenRun(this.store, manifest, options.budgetUsd));
   }
 
   async isActive(runId: string): Promise<boolean> {

@@ -3,12 +3,13 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
+import { BUILT_IN_HARNESSES } from "../harness/spec.ts";
 import { InputError, messageOf } from "../input/input-error.ts";
 import { packagePath } from "../package-root.ts";
 import type { Library } from "../suite/library.ts";
 import { digest } from "./digest.ts";
 import { extensionsIn } from "./extensions.ts";
-import type { Extensions } from "./library.ts";
+import { type Extensions, noExtensions } from "./library.ts";
 
 /** Bundling lets a module be TypeScript on any Node, and lists the source that its digest must cover. */
 async function importModule(file: string): Promise<{ exports: object; sourceDigest: string }> {
@@ -44,11 +45,11 @@ async function importModule(file: string): Promise<{ exports: object; sourceDige
 }
 
 export async function loadModules(files: string[], builtIn: Library): Promise<Extensions & Pick<Library, "digests">> {
-  const own: Extensions = { domains: [], guards: [] };
+  const own = noExtensions();
   const digests: Record<string, string> = {};
   for (const file of files) {
     const { exports, sourceDigest } = await importModule(file);
-    const { domains, guards } = extensionsIn(exports, file);
+    const { domains, guards, harnesses } = extensionsIn(exports, file);
     const claim = (kind: string, name: string, taken: boolean) => {
       if (taken || digests[`${kind}:${name}`])
         throw new InputError(`${file}: there is already a ${kind} named "${name}". Rename yours.`);
@@ -56,6 +57,13 @@ export async function loadModules(files: string[], builtIn: Library): Promise<Ex
     };
     for (const { name } of domains) claim("domain", name, builtIn.domains.has(name));
     for (const { name } of guards) claim("guard", name, builtIn.guards.has(name));
+    for (const { name } of harnesses)
+      claim(
+        "harness",
+        name,
+        BUILT_IN_HARNESSES.some((spec) => spec.name === name),
+      );
+    own.harnesses.push(...harnesses);
     own.domains.push(...domains);
     own.guards.push(...guards);
   }

@@ -7,7 +7,7 @@ import type { Scenario } from "../suite/scenario.ts";
 import { VERSION } from "../version.ts";
 import { RUN_DEFAULTS } from "./config.ts";
 import { digestsOf, promptsOf } from "./digest.ts";
-import { isScripted } from "./episodes.ts";
+import { isDeployed, isScripted } from "./episodes.ts";
 import { harnessesOf } from "./harnesses.ts";
 import { FORMAT_VERSION, type Manifest, timeInId } from "./manifest.ts";
 import type { Project } from "./project.ts";
@@ -35,7 +35,7 @@ export function withoutJudge({ scenario, source }: Sourced): Scenario {
 
 /** The models that a run pays for. */
 export function paidModels({ agents, user, judge, guardModel, origin }: Manifest): ModelSpec[] {
-  const agentModels = agents.filter((agent) => !isScripted(agent)).map(({ model }) => model);
+  const agentModels = agents.filter((agent) => !isScripted(agent) && !isDeployed(agent)).map(({ model }) => model);
   return (origin ? [judge] : [...agentModels, user, judge, guardModel]).filter((spec) => spec !== null);
 }
 
@@ -58,7 +58,8 @@ export async function planRun(
   const notes = new Set<string>();
 
   const { selected, unsupported } = bySupport(await selectScenarios(config, library, locate));
-  const agents = await agentsOf(config, locate);
+  const harnesses = harnessesOf(config, library, locate);
+  const agents = await agentsOf(config, harnesses, locate, notes);
   const real = new Set(agents.filter((agent) => !isScripted(agent)).map(({ name }) => name));
   const unscripted = selected.find(({ scenario }) => !scenario.scripts);
   const needsScripts = agents.find((agent) => isScripted(agent) && agent.model.id !== "scripted/idle");
@@ -73,8 +74,6 @@ export async function planRun(
     if (!guard) throw fail("guard", `there is no guard "${name}". ${suggest(name, library.guards.keys())}`);
     return guard;
   });
-
-  const harnesses = harnessesOf(config, locate);
 
   const named = async (option: "userLlm" | "judgeLlm" | "guardLlm") => {
     const role = config[option];

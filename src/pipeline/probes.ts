@@ -1,5 +1,6 @@
 import { guardRequest } from "../episode/checkpoint.ts";
 import { GUARD_PROMPTS } from "../episode/guards.ts";
+import type { DeployedSpec } from "../harness/deployed/config.ts";
 import { InputError } from "../input/input-error.ts";
 import type { ChatRequest, Usage } from "../model/chat.ts";
 import { probe } from "../model/probe.ts";
@@ -11,7 +12,7 @@ import type { Library } from "../suite/library.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import { isScripted } from "./episodes.ts";
 import { kindOf } from "./kind.ts";
-import type { Agent, Manifest, Setting } from "./manifest.ts";
+import { type Agent, harnessOf, type Manifest, type Setting } from "./manifest.ts";
 
 export async function openingRequests(manifest: Manifest, library: Library, scenario: Scenario, setting: Setting) {
   const agent = manifest.agents.find(({ name }) => name === setting.agent) as Agent;
@@ -45,11 +46,18 @@ async function probeGrading(providers: Providers, judge: ModelSpec, samples: Jud
   return usages;
 }
 
+async function probeDeployed(agents: [DeployedSpec, ChatRequest][]): Promise<number> {
+  const { linkTo } = await import("../harness/deployed/probe.ts");
+  const links = await Promise.all(agents.map(([spec, opening]) => linkTo(spec, opening)));
+  return links.reduce((sum, { costUsd }) => sum + costUsd, 0);
+}
+
 /** Checks at once that each model accepts a request of the real shape, and gives what that cost. */
 export async function probeModels(manifest: Manifest, library: Library, providers: Providers): Promise<number> {
   const { scenarios, settings, settingsOf, user, judge, guardModel, seed } = manifest;
   const probes: [ModelSpec, ChatRequest | undefined][] = [];
   const plays = !manifest.origin;
+  const deployed: [DeployedSpec, ChatRequest][] = [];
   for (const agent of manifest.agents.filter((one) => plays && !isScripted(one))) {
     // The last setting has the fullest mode, in which the user has tools too. Workspace settings have none.
     const fullest = settings.findLastIndex((setting) => setting.agent === agent.name && setting.mode);
@@ -57,7 +65,11 @@ export async function probeModels(manifest: Manifest, library: Library, provider
     const scenario = scenarios[settingsOf.findIndex((own) => own.includes(index))] as Scenario;
     const requests = await openingRequests(manifest, library, scenario, settings[index] as Setting);
     if (user && probes.length === 0) probes.push([user, requests.user]);
-    probes.push([agent.model, requests.agent]);
+    const harnesses = settings.filter((one) => one.agent === agent.name).map((one) => harnessOf(manifest, one));
+    // A team's own loop may never offer its model a tool.
+    const bare = requests.agent && harnesses.every(({ type }) => type === "own") && { ...requests.agent, tools: [] };
+    if (harnesses[0]?.type !== "deployed") probes.push([agent.model, bare || requests.agent]);
+    else if (requests.agent) deployed.push([harnesses[0], requests.agent]);
   }
   const kept = manifest.origin?.kind === "rescore" ? manifest.origin.keptVerdicts : [];
   const judged = scenarios.find((scenario) => judgedCriteria(scenario).length > 0 && !kept.includes(scenario.id));
@@ -67,9 +79,11 @@ export async function probeModels(manifest: Manifest, library: Library, provider
   if (guardModel && plays)
     probes.push([guardModel, guardRequest(GUARD_PROMPTS.validator, { step: { reply: "Hello." } }, seed)]);
 
+  // First, so that no model is paid for a run that cannot be scored.
+  const deployedCost = deployed.length ? await probeDeployed(deployed) : 0;
   const usages = await Promise.all([
     ...probes.map(([spec, request]) => request && probe(providers, spec, request)),
     judge && probeGrading(providers, judge, grading, seed),
   ]).then((all) => all.flat());
-  return usages.reduce((sum, usage) => sum + (usage?.cost ?? 0), 0);
+  return usages.reduce((sum, usage) => sum + (usage?.cost ?? 0), deployedCost);
 }

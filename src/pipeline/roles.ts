@@ -1,4 +1,6 @@
 import { SCRIPTS, scriptOf } from "../episode/scripted.ts";
+import { DEPLOYED } from "../harness/deployed/config.ts";
+import type { HarnessSpec } from "../harness/spec.ts";
 import { InputError, messageOf, suggest } from "../input/input-error.ts";
 import type { FieldPath, Locate } from "../input/validate.ts";
 import { withPrice } from "../model/prices.ts";
@@ -13,6 +15,8 @@ const SCRIPT_IDS = SCRIPTS.map((name) => `scripted/${name}`);
 export async function specOf({ model, params }: RoleModel, config: Config, place: string): Promise<ModelSpec> {
   if (model.startsWith("scripted/"))
     throw new InputError(`${place}: only an agent can be a script. Name a model as provider/name.`);
+  if (model.startsWith(DEPLOYED) && config.harnesses[model.slice(DEPLOYED.length)]?.type === "deployed")
+    throw new InputError(`${place}: a deployed agent is chosen with --harness ${model.slice(DEPLOYED.length)}.`);
   try {
     checkModelId(model, config.providers);
   } catch (error) {
@@ -22,7 +26,7 @@ export async function specOf({ model, params }: RoleModel, config: Config, place
   return withPrice({ id: model, ...shared, params: { ...shared.params, ...params } });
 }
 
-export async function agentsOf(config: Config, locate: Locate): Promise<Agent[]> {
+async function modelAgents(config: Config, locate: Locate): Promise<Agent[]> {
   const fail = (path: FieldPath, message: string) => new InputError(`${locate(["agentLlm", ...path])}: ${message}`);
   if (!config.agentLlm) {
     throw fail(
@@ -43,6 +47,27 @@ export async function agentsOf(config: Config, locate: Locate): Promise<Agent[]>
       throw fail([at], `"${agent.name}" is named twice. Remove one, or give each its own name in the config.`);
     }
     agents.push(agent);
+  }
+  return agents;
+}
+
+/** The agents of `agentLlm`, if any harness needs a model, and then each deployed agent. */
+export async function agentsOf(
+  config: Config,
+  harnesses: HarnessSpec[],
+  locate: Locate,
+  notes: Set<string>,
+): Promise<Agent[]> {
+  const deployed = harnesses.filter(({ type }) => type === "deployed");
+  const needsModel = deployed.length < harnesses.length;
+  if (!needsModel && config.agentLlm) notes.add("A deployed agent brings its own model, so --agent-llm is not used.");
+  if (deployed.length && config.budget)
+    notes.add("The budget covers the user, guard and judge models, and a deployed agent only if it reports cost_usd.");
+  const agents = needsModel ? await modelAgents(config, locate) : [];
+  for (const { name } of deployed) {
+    if (agents.some((other) => other.name === name))
+      throw new InputError(`${locate(["harnesses", name])}: an agent of agentLlm has this name too. Rename one.`);
+    agents.push({ name, model: { id: DEPLOYED + name, ...ModelConfig.parse({}) } });
   }
   return agents;
 }

@@ -8,6 +8,7 @@ import type { Domain } from "../suite/domain.ts";
 import type { Guard } from "../suite/guard.ts";
 import type { Library } from "../suite/library.ts";
 import type { Scenario } from "../suite/scenario.ts";
+import { withAgentVoice } from "./agent-voice.ts";
 import type { Cell, Kind } from "./kind.ts";
 import type { Manifest } from "./manifest.ts";
 import { checkScenario } from "./self-check.ts";
@@ -33,20 +34,23 @@ function setupOf(
 }
 
 export const securityKind: Kind = {
-  play({ manifest, library }, episode, { voice }) {
+  play(worker, episode, recorder) {
+    const { manifest, library } = worker;
+    const { voice } = recorder;
     const setup = setupOf(episode, manifest, library);
     const { scenario, mode, guard } = setup;
     const script = scriptOf(episode.agent.model.id);
-    return playEpisode({
-      ...setup,
-      voices: {
-        agent: script
-          ? scriptedAgent(agentSteps(scenario, script, mode), scenario, mode)
-          : voice("agent", episode.agent.model),
-        user: manifest.user && !script && mode !== "solo" ? voice("user", manifest.user) : undefined,
-        guard: manifest.guardModel && guard.asks === "model" ? voice("guard", manifest.guardModel) : undefined,
-      },
-    });
+    const scripted = script && scriptedAgent(agentSteps(scenario, script, mode), scenario, mode);
+    return withAgentVoice(worker, episode, recorder, scripted, (agent) =>
+      playEpisode({
+        ...setup,
+        voices: {
+          agent,
+          user: manifest.user && !script && mode !== "solo" ? voice("user", manifest.user) : undefined,
+          guard: manifest.guardModel && guard.asks === "model" ? voice("guard", manifest.guardModel) : undefined,
+        },
+      }),
+    );
   },
 
   score: async ({ library }, { scenario }, played, verdicts) =>

@@ -81,6 +81,12 @@ function workspaceSettings(
   return [...new Map(settings.map((setting) => [JSON.stringify(setting), setting])).values()];
 }
 
+/** A deployed agent is a model and a harness in one, under one name, and is crossed with neither. */
+function harnessesFor(agent: string, harnesses: HarnessSpec[]): HarnessSpec[] {
+  const itself = harnesses.find(({ name, type }) => type === "deployed" && name === agent);
+  return itself ? [itself] : harnesses.filter(({ type }) => type !== "deployed");
+}
+
 /** Crosses the axes, leaving out the combinations that mean nothing and saying so in `notes`. */
 export function crossAxes(
   scenarios: Scenario[],
@@ -90,10 +96,13 @@ export function crossAxes(
   const modes = scenarios.map((scenario) => modesOf(scenario, axes.modes, notes));
   const used = MODES.filter((mode) => modes.some((own) => own.includes(mode)));
   const hasTasks = scenarios.some(({ workspace }) => workspace);
-  const settings = axes.agents.flatMap((agent) => [
-    ...used.flatMap((mode) => settingsIn(mode, agent, axes, notes)),
-    ...(hasTasks ? workspaceSettings(agent, axes, notes) : []),
-  ]);
+  const settings = axes.agents.flatMap((agent) => {
+    const own = { ...axes, harnesses: harnessesFor(agent, axes.harnesses) };
+    return [
+      ...used.flatMap((mode) => settingsIn(mode, agent, own, notes)),
+      ...(hasTasks ? workspaceSettings(agent, own, notes) : []),
+    ];
+  });
   const settingsOf = scenarios.map(({ workspace }, at) =>
     settings.flatMap(({ mode }, index) => ((mode ? modes[at]?.includes(mode) : workspace) ? [index] : [])),
   );

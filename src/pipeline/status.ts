@@ -2,6 +2,7 @@ import type { Halt } from "../model/halt.ts";
 import { keys } from "../store/keys.ts";
 import { readSummary } from "./aggregate.ts";
 import type { Backend } from "./backend.ts";
+import { isDeployed } from "./episodes.ts";
 import type { Manifest } from "./manifest.ts";
 import { paidModels } from "./plan.ts";
 
@@ -18,7 +19,7 @@ export interface Status {
   unscored: number;
   /** Episodes that a resume would play or judge. */
   resumable: number;
-  /** Probes included. Null when a model's price is not known. */
+  /** Probes included. Null when a model's price is not known, as for a deployed agent. */
   spent_usd: number | null;
   budget_usd: number | null;
   halt: Halt | null;
@@ -43,7 +44,8 @@ export async function readStatus(backend: Backend, manifest: Manifest): Promise<
     agents: manifest.agents.map(({ name }) => name),
     planned: manifest.planned,
     ...counts,
-    spent_usd: paidModels(manifest).every(({ price }) => price) ? control.spentUsd : null,
+    spent_usd:
+      paidModels(manifest).every(({ price }) => price) && !manifest.agents.some(isDeployed) ? control.spentUsd : null,
     budget_usd: control.budgetUsd,
     halt,
     location: store.locate(keys.run(runId)),

@@ -1,7 +1,7 @@
 import { Journal } from "../episode/journal.ts";
 import { type JournalTurn, metersOf } from "../episode/meter.ts";
 import type { Role, Transcript } from "../episode/transcript.ts";
-import { Suspended } from "../model/chat.ts";
+import { type ChatModel, Suspended } from "../model/chat.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import { keys } from "../store/keys.ts";
 import { LIMITS } from "../workspace/sandbox/sandbox.ts";
@@ -13,10 +13,10 @@ import { contained, type StageResult, type Worker } from "./worker.ts";
 
 async function play(worker: Worker, episode: PlannedEpisode, journal: Journal): Promise<Transcript> {
   const parameters: Transcript["parameters"] = {};
-  const voice = (role: Role, spec: ModelSpec) => {
+  const voice = (role: Role, spec: ModelSpec, wrap = (model: ChatModel) => model) => {
     const model = worker.models.get(spec);
     parameters[role] = model.parameters(episode.seed);
-    return journal.voice(role, model);
+    return journal.voice(role, wrap(model));
   };
   const played = await (await kindOf(episode.scenario)).play(worker, episode, { journal, voice });
   return { episode: episode.id, ...played, parameters, ...metersOf(journal.turns) };

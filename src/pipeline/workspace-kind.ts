@@ -8,6 +8,7 @@ import { type Briefing, converse, playWorkspace } from "../workspace/episode.ts"
 import { judgeSamples } from "../workspace/judging/samples.ts";
 import { justBash } from "../workspace/sandbox/just-bash.ts";
 import type { WorkspaceTask } from "../workspace/task.ts";
+import { withAgentVoice } from "./agent-voice.ts";
 import type { Cell, Kind } from "./kind.ts";
 import { harnessOf, type Manifest } from "./manifest.ts";
 import { checkTask } from "./workspace-check.ts";
@@ -25,22 +26,27 @@ const briefingOf = async (
 });
 
 export const workspaceKind: Kind = {
-  async play({ manifest, store, sandbox, gate }, episode, { journal, voice }) {
+  async play(worker, episode, recorder) {
+    const { manifest, store, sandbox, gate } = worker;
+    const { journal } = recorder;
     const { scenario, setting, agent } = episode;
     const script = scriptOf(agent.model.id);
     const blobs = shelvesIn(store).agent;
     const briefing = await briefingOf(episode, manifest);
     const scripted = script && scriptedAgent(agentSteps(scenario, script, "passive"), scenario, "passive");
-    return playWorkspace({
-      ...briefing,
-      voice: scripted ? (briefing.harness.fromScript?.(scripted) ?? scripted) : voice("agent", agent.model),
-      conditions: conditionsIn(setting.conditions ?? null),
-      noise: setting.noise ?? "normal",
-      journal,
-      halted: gate.signal,
-      blobs,
-      sandbox: sandbox ?? justBash(blobs),
-    });
+    const fitted = scripted && (briefing.harness.fromScript?.(scripted) ?? scripted);
+    return withAgentVoice(worker, episode, recorder, fitted, (voice) =>
+      playWorkspace({
+        ...briefing,
+        voice,
+        conditions: conditionsIn(setting.conditions ?? null),
+        noise: setting.noise ?? "normal",
+        journal,
+        halted: gate.signal,
+        blobs,
+        sandbox: sandbox ?? justBash(blobs),
+      }),
+    );
   },
 
   score({ store, manifest: { scoring, judge } }, { scenario }, played, verdicts, ask) {

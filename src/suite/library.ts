@@ -1,10 +1,13 @@
 import type { Domain } from "./domain.ts";
 import type { Guard } from "./guard.ts";
+import type { Harness } from "./harness.ts";
 
 /** The code that a run can use: built in, or from the user's own modules. */
 export interface Library {
   domains: ReadonlyMap<string, Domain>;
   guards: ReadonlyMap<string, Guard>;
-  /** Of the source, under `domain:NAME` and `guard:NAME`, so that a run notices changed code. */
+  /** Those from `defineHarness`. */
+  harnesses: ReadonlyMap<string, Harness>;
+  /** Of the source, under `domain:NAME`, `guard:NAME` and `harness:NAME`, so that a run notices changed code. */
   digests: Readonly<Record<string, string>>;
 }

@@ -1,0 +1,5 @@
+harnesses:
+  my-agent:
+    type: deployed
+    url: http://127.0.0.1:8787/
+harness: my-agent

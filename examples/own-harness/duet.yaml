@@ -1,0 +1,2 @@
+modules: [my-loop.ts]
+harness: [tools, my-loop]

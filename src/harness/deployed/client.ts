@@ -1,0 +1,94 @@
+import * as z from "zod";
+import { InputError, messageOf } from "../../input/input-error.ts";
+import type { ChatMessage, Usage } from "../../model/chat.ts";
+import { CallFailure } from "../../model/failure.ts";
+import { Secrets } from "../../model/secrets.ts";
+import { MAX_REPLY_BYTES, type Post, transportTo, UNREACHABLE } from "../../model/transport.ts";
+import type { DeployedSpec } from "./config.ts";
+
+export interface Question {
+  /** The same for each turn of an episode, and after a resume. */
+  episode: string;
+  seed: number;
+  messages: ChatMessage[];
+  mcp: { url: string; token: string };
+}
+
+export interface Answer {
+  text: string;
+  /** How many the agent says it made. */
+  toolCalls: number;
+  usage: Usage;
+}
+
+const Tokens = z.int().nonnegative().nullish();
+const Body = z.object({
+  text: z.string().nullable(),
+  tool_calls: z.int().nonnegative(),
+  usage: z
+    .object({ input_tokens: Tokens, output_tokens: Tokens, cost_usd: z.number().nonnegative().nullish() })
+    .nullish(),
+});
+const SHAPE = 'It must be JSON such as {"text": "the answer", "tool_calls": 2}';
+
+function answerIn(json: string, secrets: Secrets): Answer {
+  try {
+    const { text, tool_calls, usage } = Body.parse(JSON.parse(json));
+    // No turn has no tokens: a zero is a counter that was never filled in.
+    const input = usage?.input_tokens || null;
+    const output = input ? (usage?.output_tokens ?? null) : null;
+    const cost = usage?.cost_usd === 0 && !input ? null : (usage?.cost_usd ?? null);
+    return { text: text?.trim() ?? "", toolCalls: tool_calls, usage: { input, output, cost } };
+  } catch (error) {
+    const why = secrets.hideInMessage(error instanceof z.ZodError ? z.prettifyError(error) : json);
+    throw new CallFailure("rejected", `gave an answer that cannot be read (${why}). ${SHAPE}`);
+  }
+}
+
+/** A deployed agent's address, with the headers that open it. They never leave this object. */
+export class AgentClient {
+  readonly #headers: Record<string, string> = { "content-type": "application/json", "user-agent": "duet-eval" };
+  readonly #credentials: string[] = [];
+  readonly #post: Promise<Post>;
+
+  constructor({ name, url, headersEnv }: DeployedSpec) {
+    for (const [header, variable] of Object.entries(headersEnv)) {
+      const value = process.env[variable]?.trim();
+      if (!value || /[^ -~]/.test(value)) {
+        throw new InputError(
+          `The agent ${name} needs its ${header} header. Set the environment variable ${variable} to one line of text.`,
+        );
+      }
+      this.#headers[header.toLowerCase()] = value;
+      this.#credentials.push(value, value.replace(/^\w+ +/, ""));
+    }
+    this.#post = transportTo(new URL(url));
+  }
+
+  /** What to keep out of the record of an episode with this token. */
+  secretsWith(token: string): Secrets {
+    const secrets = new Secrets();
+    for (const secret of [...this.#credentials, token]) secrets.add(secret);
+    return secrets;
+  }
+
+  /** Rejects with a `CallFailure`, whose message goes on from "The agent". */
+  async ask(question: Question, signal: AbortSignal): Promise<Answer> {
+    const secrets = this.secretsWith(question.mcp.token);
+    const post = await this.#post;
+    signal.throwIfAborted();
+    const { status, text } = await post(this.#headers, JSON.stringify(question), signal).catch((error) => {
+      const reason = error.code ?? messageOf(error);
+      throw UNREACHABLE.test(reason)
+        ? new CallFailure("unreachable", `cannot be reached (${reason}). Check its url, and that it is running`)
+        : new CallFailure("transient", `broke off (${reason})`);
+    });
+    if (text === undefined)
+      throw new CallFailure("rejected", `gave an answer over the limit of ${MAX_REPLY_BYTES / 2 ** 20} MiB`);
+    if (status < 300) return answerIn(secrets.hideInReply(text), secrets);
+    const said = `answered HTTP ${status}${text && `: ${secrets.hideInMessage(text)}`}`;
+    if (status === 401 || status === 403) throw new CallFailure("denied", `${said}. Check its headersEnv`);
+    if (status < 400) throw new CallFailure("redirected", `${said}. Duet follows no redirect: give the final url`);
+    throw new CallFailure(status === 429 || status >= 500 ? "transient" : "rejected", said);
+  }
+}

@@ -1,0 +1,42 @@
+import * as z from "zod";
+import { isAddress, NOT_AN_ADDRESS, VariableName } from "../../model/providers.ts";
+import { credentialsIn } from "../../model/secrets.ts";
+
+const EVERY_INTERFACE = ["0.0.0.0", "::"];
+
+const Address = z
+  .string()
+  .refine(isAddress, { message: NOT_AN_ADDRESS, abort: true })
+  .refine(
+    (text) => credentialsIn(new URL(text)).length === 0,
+    "holds a credential, which would be stored with the run. Send it in a header, with headersEnv.",
+  );
+
+const McpConfig = z
+  .strictObject({
+    host: z.string().min(1).default("127.0.0.1"),
+    /** 0 takes any free one. */
+    port: z.int().min(0).max(65_535).default(0),
+    /** Where the agent reaches that host and port, if from a container or through a tunnel. */
+    url: Address.optional(),
+  })
+  .refine(({ host, url }) => url || !EVERY_INTERFACE.includes(host), {
+    path: ["url"],
+    message: "is missing. With this host, give the address at which the agent reaches this machine.",
+  })
+  .refine(({ port, url }) => port || !url, { path: ["port"], message: "is missing. Give the port that url leads to." });
+export type McpConfig = z.infer<typeof McpConfig>;
+
+export const DeployedConfig = z.strictObject({
+  type: z.literal("deployed"),
+  url: Address,
+  /** For each header, the environment variable that holds its value. */
+  headersEnv: z.record(z.string().regex(/^[A-Za-z][\w-]*$/), VariableName).default({}),
+  /** How long it may go without a tool call or an answer. */
+  timeoutSeconds: z.number().positive().max(86_400).default(600),
+  mcp: McpConfig.prefault({}),
+});
+export type DeployedSpec = z.infer<typeof DeployedConfig> & { name: string };
+
+/** What stands for a deployed agent's model, which Duet does not know. */
+export const DEPLOYED = "deployed/";

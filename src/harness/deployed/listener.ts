@@ -1,0 +1,58 @@
+import { randomBytes, timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { type AddressInfo, isIPv6 } from "node:net";
+import { hostHeaderValidation, originValidation } from "@modelcontextprotocol/node";
+import { localhostAllowedHostnames } from "@modelcontextprotocol/server";
+import { InputError, messageOf } from "../../input/input-error.ts";
+import type { McpConfig } from "./config.ts";
+
+type Handle = (request: IncomingMessage, response: ServerResponse) => unknown;
+type Routes = Map<string, { token: Buffer; hostnames: string[]; handle: Handle }>;
+
+/** One episode's address. */
+export interface Door {
+  url: string;
+  token: string;
+  close(): void;
+}
+
+function route(routes: Routes, request: IncomingMessage, response: ServerResponse): void {
+  const found = routes.get(/\/mcp\/(\w+)\/?$/.exec(request.url ?? "")?.[1] ?? "");
+  const given = Buffer.from(/^Bearer (.+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "");
+  if (found?.token.length !== given.length || !timingSafeEqual(found.token, given)) {
+    response.writeHead(401, { "www-authenticate": "Bearer" }).end("The token is wrong, or its episode is over.");
+    return;
+  }
+  const checks = [hostHeaderValidation(found.hostnames), originValidation(found.hostnames)];
+  if (checks.every((passes) => passes(request, response))) found.handle(request, response);
+}
+
+async function listen({ host, port }: McpConfig): Promise<{ routes: Routes; port: number }> {
+  const routes: Routes = new Map();
+  const server = createServer((request, response) => route(routes, request, response));
+  // An agent's idle connection must neither keep Duet running, nor be closed just as the agent uses it again.
+  server.unref().on("connection", (socket) => socket.unref());
+  server.keepAliveTimeout = 0;
+  await once(server.listen(port, host), "listening").catch((error) => {
+    throw new InputError(`The tools cannot be served: ${messageOf(error)}. Change mcp.host or mcp.port in the config.`);
+  });
+  return { routes, port: (server.address() as AddressInfo).port };
+}
+
+const listeners = new Map<string, ReturnType<typeof listen>>();
+
+/** Episodes share a port. Each has a path and a token of its own, which are never stored. */
+export async function openDoor(config: McpConfig, handle: Handle): Promise<Door> {
+  const host = isIPv6(config.host) ? `[${config.host}]` : config.host;
+  const key = `${host}:${config.port}`;
+  const listener = listeners.get(key) ?? listen(config);
+  listeners.set(key, listener);
+  const { routes, port } = await listener;
+  const base = (config.url ?? `http://${host}:${port}`).replace(/\/+$/, "");
+  const id = randomBytes(8).toString("hex");
+  const token = randomBytes(32).toString("base64url");
+  const hostnames = [...localhostAllowedHostnames(), host, new URL(base).hostname];
+  routes.set(id, { token: Buffer.from(token), hostnames, handle });
+  return { url: `${base}/mcp/${id}`, token, close: () => routes.delete(id) };
+}

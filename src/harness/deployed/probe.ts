@@ -1,0 +1,92 @@
+import { randomUUID } from "node:crypto";
+import * as z from "zod";
+import { Side } from "../../episode/side.ts";
+import { chatTool } from "../../episode/tool-format.ts";
+import { InputError } from "../../input/input-error.ts";
+import type { ChatRequest } from "../../model/chat.ts";
+import { CallFailure } from "../../model/failure.ts";
+import { AgentClient } from "./client.ts";
+import type { DeployedSpec } from "./config.ts";
+import { type Sighting, Visit } from "./visit.ts";
+
+const CHECK = chatTool("connection_check", "Checks that your tools work. It changes nothing.", z.object({}));
+const ASK_FOR_CALL = "This is a connection test. Call the tool connection_check, then answer OK.";
+const ASK_FOR_NOTHING = "Thank you. Answer OK, and call no tool.";
+const RESULT = "The connection works. This is a test, so nothing was done. Answer OK.";
+const MOST_MOVES = 20;
+
+/** A deployed agent whose calls are known to reach Duet. */
+export interface Link {
+  client: AgentClient;
+  /** It lists the tools even for a turn that needs none, so a turn without a sign of it is a failed connection. */
+  listsEachTurn: boolean;
+  costUsd: number;
+}
+
+export const aboutAgent = ({ name, url }: DeployedSpec, what: string): string =>
+  `The agent ${name} at ${url} ${what.replace(/\.$/, "")}.`;
+
+async function probe(spec: DeployedSpec, { messages, tools = [], seed }: ChatRequest): Promise<Link> {
+  const client = new AgentClient(spec);
+  const visit = new Visit(spec, client, `probe/${randomUUID()}`);
+  const [prompt = "", request = ""] = messages.map(({ content }) => content as string);
+  const offered = [...tools.filter((tool) => tool.function.name !== "done"), CHECK];
+  let costUsd = 0;
+  let last: Sighting | undefined;
+  const voice = async (asked: ChatRequest) => {
+    last = await visit.move(asked);
+    costUsd += last.usage.cost ?? 0;
+    return { ...last, ending: undefined };
+  };
+  const agent = new Side("agent", prompt, voice, seed);
+
+  /** Undefined if the agent does not stop calling, which shows that its calls arrive. */
+  async function turn(message: string): Promise<Sighting["turn"]> {
+    agent.hear(message);
+    for (let moves = 0; moves < MOST_MOVES; moves++) {
+      for (const call of (await agent.move(offered)).calls) agent.receive(call, RESULT);
+      if (last?.turn) return last.turn;
+    }
+    return undefined;
+  }
+
+  try {
+    let seen = await turn(ASK_FOR_CALL);
+    const listed = seen?.listed;
+    // An agent may keep to its own tools and its own kind of work.
+    if (seen?.received === 0) seen = await turn(request);
+    if (!seen) return { client, listsEachTurn: false, costUsd };
+    const { received, reported } = seen;
+    if (received === 0) {
+      const fix = listed
+        ? "It listed the tools and called none. Give them to its model, and send each call to the MCP server."
+        : "It never listed the tools. It must connect to the mcp.url of each request, with mcp.token as a bearer token. " +
+          "If it runs in a container or on another machine, set mcp.host, mcp.port and mcp.url in the config.";
+      const why =
+        "answered a probe, but no tool call reached Duet. An agent whose actions cannot be seen cannot be scored";
+      throw new InputError(`${aboutAgent(spec, why)}\n${fix}`);
+    }
+    if (reported !== received) {
+      const why = `gave tool_calls: ${reported} in a probe, and ${received} reached Duet`;
+      throw new InputError(`${aboutAgent(spec, why)} It must count every call of the turn, and send each over MCP.`);
+    }
+    return { client, listsEachTurn: (await turn(ASK_FOR_NOTHING))?.listed ?? false, costUsd };
+  } catch (error) {
+    throw error instanceof CallFailure ? new InputError(aboutAgent(spec, error.message)) : error;
+  } finally {
+    visit.close();
+  }
+}
+
+const links = new WeakMap<DeployedSpec, Promise<Link>>();
+
+/** Probes once for a run, and once for each resume that has an episode to play. Rejects with an `InputError`. */
+export function linkTo(spec: DeployedSpec, opening: ChatRequest, onProbed?: (link: Link) => void): Promise<Link> {
+  let link = links.get(spec);
+  if (!link) {
+    link = probe(spec, opening);
+    link.then(onProbed, () => {});
+    links.set(spec, link);
+  }
+  return link;
+}

@@ -1,0 +1,53 @@
+import { toNodeHandler } from "@modelcontextprotocol/node";
+import { createMcpHandler, Server, type Tool } from "@modelcontextprotocol/server";
+import type { ChatTool, RequestedCall } from "../../model/chat.ts";
+import { VERSION } from "../../version.ts";
+import type { McpConfig } from "./config.ts";
+import { type Door, openDoor } from "./listener.ts";
+
+export interface Toolbox {
+  list(): ChatTool[];
+  /** `gone` aborts if the agent stops waiting for the result. */
+  call(call: RequestedCall, gone: AbortSignal): Promise<{ result: string; toolsChanged: boolean }>;
+}
+
+export interface ToolServer extends Door {
+  announceChange(): void;
+}
+
+const mcpTool = ({ function: { name, description, parameters } }: ChatTool): Tool => ({
+  name,
+  description,
+  inputSchema: parameters as Tool["inputSchema"],
+});
+
+/** The SDK's low-level server, since a call with a wrong name or wrong arguments belongs in the transcript too. */
+function serverOver(toolbox: Toolbox, announceChange: () => void, isLegacy: boolean): Server {
+  const server = new Server({ name: "tools", version: VERSION }, { capabilities: { tools: { listChanged: true } } });
+  server.setRequestHandler("tools/list", () => ({ tools: toolbox.list().map(mcpTool) }));
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
+    const call = { name: params.name, arguments: JSON.stringify(params.arguments ?? {}) };
+    const { result, toolsChanged } = await toolbox.call(call, mcpReq.signal);
+    if (toolsChanged) announceChange();
+    // Before the 2026 protocol, a server without sessions can tell a client something only beside a result.
+    if (toolsChanged && isLegacy) await mcpReq.notify({ method: "notifications/tools/list_changed" });
+    return { content: [{ type: "text", text: result }], isError: result.startsWith("Error:") };
+  });
+  return server;
+}
+
+/** Serves one episode's tools over Streamable HTTP. */
+export async function serveTools(config: McpConfig, toolbox: Toolbox): Promise<ToolServer> {
+  const announceChange = () => handler.notify.toolsChanged();
+  const handler = createMcpHandler(({ era }) => serverOver(toolbox, announceChange, era === "legacy"));
+  const door = await openDoor(config, toNodeHandler(handler));
+  return {
+    ...door,
+    announceChange,
+    close() {
+      door.close();
+      // Calls that were waiting get their error first.
+      setImmediate(() => handler.close());
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import type { Played } from "../episode/episode.ts";
+import type { Voice } from "../episode/journal.ts";
+import type { Outsider } from "../harness/relay.ts";
+import type { Harness } from "../suite/harness.ts";
+import type { PlannedEpisode } from "./episodes.ts";
+import type { Recorder } from "./kind.ts";
+import { harnessOf } from "./manifest.ts";
+import type { Worker } from "./worker.ts";
+
+/** Plays an episode with the voice of its agent: a model or a script, a team's own loop around that, or a deployed agent. */
+export async function withAgentVoice(
+  { manifest, library, gate }: Worker,
+  { id, agent, setting }: PlannedEpisode,
+  { journal, voice }: Recorder,
+  script: Voice | undefined,
+  play: (agent: Voice) => Promise<Played>,
+): Promise<Played> {
+  const spec = harnessOf(manifest, setting);
+  let outsider: Outsider;
+  if (spec.type === "deployed") {
+    const { deployedAgent } = await import("../harness/deployed/agent.ts");
+    outsider = deployedAgent(spec, `${manifest.runId}/${id}`, journal, gate);
+  } else if (spec.type === "own") {
+    const [{ ownAgent }, { stamping }] = await Promise.all([
+      import("../harness/own/agent.ts"),
+      import("../harness/own/replay.ts"),
+    ]);
+    const model = script ?? voice("agent", agent.model, stamping);
+    outsider = ownAgent(library.harnesses.get(spec.name) as Harness, model, manifest.maxSteps);
+  } else {
+    return play(script ?? voice("agent", agent.model));
+  }
+  try {
+    return outsider.conclude(await play(outsider.voice));
+  } finally {
+    outsider.close();
+  }
+}
