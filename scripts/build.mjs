@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { build } from "esbuild";
 import { parse } from "yaml";
 import { buildPage } from "./build-page.mjs";
+import { buildSchemas } from "./build-schemas.mjs";
 import { digestOfSources, stampBuild } from "./build-stamp.mjs";
 
 const SECURITY = "scenarios/security";
@@ -34,6 +35,7 @@ mkdirSync("dist/suites", { recursive: true });
 for (const name of readdirSync("dist")) if (name.endsWith(".js")) rmSync(join("dist", name));
 
 const pageInputs = await buildPage();
+await buildSchemas();
 
 // What every run loads is bundled, because finding hundreds of modules takes longer than the rest of start-up.
 const { metafile } = await build({

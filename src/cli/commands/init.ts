@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, posix } from "node:path";
+import { pathToFileURL } from "node:url";
 import { InputError, messageOf } from "../../input/input-error.ts";
 import { packagePath } from "../../package-root.ts";
 import { DEFAULT_CONFIGS } from "../../pipeline/project.ts";
@@ -14,12 +15,23 @@ const STARTER = {
   "duet.yaml": "starter.yaml",
 };
 
+/** Lets an editor complete and check a YAML file. A path through the project's own copy holds on every machine. */
+function schemaLine(file: string): string {
+  if (!file.endsWith(".yaml")) return "";
+  const schema = `dist/schemas/${DEFAULT_CONFIGS.includes(file) ? "config" : "scenario"}.json`;
+  const own = `node_modules/duet-eval/${schema}`;
+  const place = existsSync(own)
+    ? posix.relative(posix.dirname(file), own).replace(/^\w/, "./$&")
+    : pathToFileURL(packagePath(schema));
+  return `# yaml-language-server: $schema=${place}\n`;
+}
+
 /** False when something is already there. */
 function create(file: string, example: string): boolean {
   try {
     mkdirSync(dirname(file), { recursive: true });
     if (lstatSync(file, { throwIfNoEntry: false })) return false;
-    writeFileSync(file, readFileSync(packagePath(`examples/${example}`)), { flag: "wx" });
+    writeFileSync(file, schemaLine(file) + readFileSync(packagePath(`examples/${example}`), "utf8"), { flag: "wx" });
     return true;
   } catch (error) {
     throw new InputError(
