@@ -24,7 +24,7 @@ export default defineConfig({
           ...shared,
           name: "local",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/cloud/**", "test/browser/**"],
+          exclude: ["test/cloud/**", "test/browser/**", "test/install/**"],
           testTimeout: 300_000,
           hookTimeout: 120_000,
         },
@@ -36,6 +36,16 @@ export default defineConfig({
           include: ["test/browser/**/*.test.ts"],
           testTimeout: 300_000,
           hookTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: "install",
+          include: ["test/install/*.test.ts"],
+          globalSetup: "test/install/sources.ts",
+          testTimeout: 300_000,
+          hookTimeout: 900_000,
         },
       },
       {
