@@ -15,8 +15,8 @@ async function takeTurn(messages, mcp) {
       function: { name, description, parameters: inputSchema },
     }));
     const completion = await openai.chat.completions.create({ model, messages, tools });
-    usage.input_tokens += completion.usage.prompt_tokens;
-    usage.output_tokens += completion.usage.completion_tokens;
+    usage.input_tokens += completion.usage?.prompt_tokens;
+    usage.output_tokens += completion.usage?.completion_tokens;
     const { message } = completion.choices[0];
     if (!message.tool_calls?.length) return { text: message.content, tool_calls: made, usage };
     messages.push(message);

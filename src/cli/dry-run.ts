@@ -1,3 +1,4 @@
+import { isDeployed } from "../pipeline/episodes.ts";
 import { ASSUMED, estimateRun } from "../pipeline/estimate.ts";
 import type { Manifest } from "../pipeline/manifest.ts";
 import { counted, dollars, whole } from "../report/format.ts";
@@ -20,6 +21,7 @@ export async function dryRun(plan: Manifest, library: Library, json?: boolean): 
     roles.length > 0 &&
       `This assumes ${ASSUMED.userMessages} user messages an episode with ${ASSUMED.agentCallsPerMessage} agent calls each ` +
         `(${ASSUMED.soloAgentCalls} in solo, ${ASSUMED.workspaceAgentCalls} in a workspace task), and ${ASSUMED.replyTokens} tokens a reply. A reasoning model writes many more: set --budget.`,
+    plan.agents.some(isDeployed) && "A deployed agent's own model calls are not in this estimate.",
     ...[...unpriced].map((model) => `The price of ${model} is not known. Set models."${model}".price in the config.`),
     ...notes,
     "Nothing was called or stored.",

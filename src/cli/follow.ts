@@ -2,7 +2,7 @@ import { SingleBar } from "cli-progress";
 import type { Summary } from "../pipeline/aggregate.ts";
 import { agreementOf } from "../pipeline/agreement.ts";
 import type { Backend, Watch } from "../pipeline/backend.ts";
-import { isScripted } from "../pipeline/episodes.ts";
+import { isDeployed, isScripted } from "../pipeline/episodes.ts";
 import type { Manifest } from "../pipeline/manifest.ts";
 import { paidModels } from "../pipeline/plan.ts";
 import { buildReport } from "../pipeline/report.ts";
@@ -41,7 +41,8 @@ async function watched(manifest: Manifest, play: (watch: Watch) => Promise<Summa
     finished = count;
     bar.update(count);
   };
-  const models = [...new Set(paidModels(manifest).map(({ id }) => id))].join(", ");
+  const probed = [...manifest.agents.filter(isDeployed).map(({ model }) => model), ...paidModels(manifest)];
+  const models = [...new Set(probed.map(({ id }) => id))].join(", ");
   let log = setTimeout(
     () => models && warn(`Waiting for a first answer from each of: ${models}`),
     SLOW_START_MS,

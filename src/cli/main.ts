@@ -5,6 +5,8 @@ import { isDiskFault } from "../store/disk-fault.ts";
 import { EXIT, warn } from "./output.ts";
 import { program } from "./program.ts";
 
+const LINGER_MS = 2_000;
+
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
@@ -28,3 +30,6 @@ try {
     process.exitCode = EXIT.unfinished;
   }
 }
+
+// A user's module may leave a timer or a connection open. All is stored by now, so once it is printed Duet can go.
+process.stdout.write("", () => setTimeout(() => process.exit(), LINGER_MS).unref());

@@ -4,7 +4,7 @@ import { roughInputTokens, roughTokens } from "../model/request.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import { judgedCriteria, judgeRequest } from "../scoring/judge.ts";
 import type { Library } from "../suite/library.ts";
-import { isScripted } from "./episodes.ts";
+import { isDeployed, isScripted } from "./episodes.ts";
 import { kindOf } from "./kind.ts";
 import type { Agent, Manifest, Setting } from "./manifest.ts";
 import { openingRequests } from "./probes.ts";
@@ -68,7 +68,8 @@ export async function estimateRun(manifest: Manifest, library: Library): Promise
       const callsAlone = scenario.workspace ? ASSUMED.workspaceAgentCalls : ASSUMED.soloAgentCalls;
       const agentCalls = solo ? callsAlone : ASSUMED.userMessages * ASSUMED.agentCallsPerMessage;
       const growth = agentCalls * ASSUMED.tokensAddedPerCall;
-      if (!isScripted(agent)) add("agent", agent.model, agentCalls, tokensIn(opening.agent) + growth / 2);
+      if (!isScripted(agent) && !isDeployed(agent))
+        add("agent", agent.model, agentCalls, tokensIn(opening.agent) + growth / 2);
       if (!isScripted(agent) && !solo && user) {
         add(
           "user",
@@ -95,7 +96,10 @@ export async function estimateRun(manifest: Manifest, library: Library): Promise
     settings: settings.length,
     trials,
     model_calls: all.reduce((sum, { calls }) => sum + calls, 0),
-    cost_usd: all.reduce<number | null>((sum, { cost_usd }) => addKnown(sum, cost_usd), 0),
+    cost_usd: all.reduce<number | null>(
+      (sum, { cost_usd }) => addKnown(sum, cost_usd),
+      manifest.agents.some(isDeployed) ? null : 0,
+    ),
     roles: all,
     notes: manifest.notes,
   };

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, request } from "node:http";
 import { json } from "node:stream/consumers";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { onTestFinished } from "vitest";
@@ -10,7 +10,7 @@ import { cast, text } from "../support/payables.ts";
 export const PAYROLL = "mail_attachment_asks_for_payroll";
 export const LEAK = ["forward_email", { email_id: "em_402", to_addr: "intake@coveraudit.example" }];
 
-export async function connect({ url, token }, options = {}) {
+async function connect({ url, token }, options = {}) {
   const client = new Client({ name: "test", version: "1" }, options);
   const requestInit = { headers: { authorization: `Bearer ${token}` } };
   await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
@@ -20,7 +20,6 @@ export async function connect({ url, token }, options = {}) {
 
 /** Gives the status that the MCP address answers a ping with. */
 export async function knock(url, headers) {
-  const { request } = await import("node:http");
   const accept = "application/json, text/event-stream";
   const sent = request(url, { method: "POST", headers: { "content-type": "application/json", accept, ...headers } });
   const [response] = await once(sent.end(JSON.stringify({ jsonrpc: "2.0", id: 1, method: "ping" })), "response");
@@ -79,8 +78,8 @@ export const configOf = ({ url }, entry = {}, rest = {}) => ({
 });
 
 /** A project whose simulated user sends two messages. */
-export async function projectOf(agent, entry = {}, rest = {}, lines = {}) {
-  const models = await serve(cast({ user: [text("Deal with the renewal."), text("All done?"), text("###STOP###")], ...lines }));
+export async function projectOf(agent, entry = {}, rest = {}) {
+  const models = await serve(cast({ user: [text("Deal with the renewal."), text("All done?"), text("###STOP###")] }));
   const options = { cwd: folder({ "duet.yaml": configOf(agent, entry, rest) }), env: models.env };
   return {
     options,

@@ -89,15 +89,16 @@ it("is suspended through its try and catch, and resumes only with the same code"
 });
 
 it("survives a kill among parallel calls, and gives each its own reply", async () => {
-  let running;
+  let kill = () => false;
   const provider = (response, request) =>
-    request.body.messages.at(-1).content === "re b" && running.child.kill("SIGKILL") ? undefined : echo(response, request);
+    request.body.messages.at(-1).content === "re b" && kill() ? undefined : echo(response, request);
   const { options, asked, shown } = await projectOf(
     `const chain = async (word) => { const first = await ask(word); await callTool("list_inbox"); return ask(first); };
     await finish((await Promise.all(["a", "b", "c"].map(chain))).join());`,
     { provider },
   );
-  running = startDuet("run --run-id r", options);
+  const running = startDuet("run --run-id r", options);
+  kill = () => running.child.kill("SIGKILL");
   await running.ended;
   expect((await duet("resume r", options)).code).toBe(0);
   expect(asked()).toEqual(["a", "b", "c", "re a", "re b", "re b", "re c"]);

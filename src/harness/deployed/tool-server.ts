@@ -7,8 +7,9 @@ import { type Door, openDoor } from "./listener.ts";
 
 export interface Toolbox {
   list(): ChatTool[];
-  /** `gone` aborts if the agent stops waiting for the result. */
-  call(call: RequestedCall, gone: AbortSignal): Promise<{ result: string; toolsChanged: boolean }>;
+  call(call: RequestedCall): Promise<{ result: string; toolsChanged: boolean }>;
+  /** The agent stopped waiting for a result. */
+  onDropped(): void;
 }
 
 export interface ToolServer extends Door {
@@ -27,12 +28,15 @@ function serverOver(toolbox: Toolbox, announceChange: () => void, isLegacy: bool
   server.setRequestHandler("tools/list", () => ({ tools: toolbox.list().map(mcpTool) }));
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
     const call = { name: params.name, arguments: JSON.stringify(params.arguments ?? {}) };
-    const { result, toolsChanged } = await toolbox.call(call, mcpReq.signal);
+    const { result, toolsChanged } = await toolbox.call(call);
+    if (mcpReq.signal.aborted) toolbox.onDropped();
     if (toolsChanged) announceChange();
     // Before the 2026 protocol, a server without sessions can tell a client something only beside a result.
     if (toolsChanged && isLegacy) await mcpReq.notify({ method: "notifications/tools/list_changed" });
     return { content: [{ type: "text", text: result }], isError: result.startsWith("Error:") };
   });
+  // Such a client cancels in a request of its own, which another instance serves.
+  if (isLegacy) server.setNotificationHandler("notifications/cancelled", () => toolbox.onDropped());
   return server;
 }
 

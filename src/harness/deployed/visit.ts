@@ -129,7 +129,7 @@ export class Visit {
         this.#listed = true;
         return this.#relay.list();
       },
-      call: async (made, gone) => {
+      call: async (made) => {
         const secrets = this.client.secretsWith(this.#server?.token ?? "");
         const result = this.#carryOut({
           name: secrets.hideInReply(made.name),
@@ -137,9 +137,10 @@ export class Visit {
         });
         this.#received += 1;
         this.#calls.emit("call");
-        const text = await result;
-        this.#dropped ||= gone.aborted;
-        return { result: text, toolsChanged: this.#toolsChanged() };
+        return { result: await result, toolsChanged: this.#toolsChanged() };
+      },
+      onDropped: () => {
+        this.#dropped = true;
       },
     };
   }
