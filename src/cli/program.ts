@@ -144,6 +144,28 @@ command(
   .option("--scenario <id...>", "only these scenarios")
   .option("--config <file>", "the config that names your modules (default: duet.yaml)");
 
+command(
+  "from-log <log>",
+  "draft a workspace task from a conversation log",
+  () => import("./commands/task-from-log.ts"),
+  program.command("task").description("draft a task, with: task from-log LOG"),
+)
+  .optionsGroup("The conversation:")
+  .option("--cutoff <message|time>", "where the request starts (default: list the user's turns)")
+  .option("--refined-in <message...>", "the user's later turns that add to the request")
+  .option("--conversation <n>", "which one, in a log that holds several")
+  .optionsGroup("Its files:")
+  .option("--files <dir>", "a folder in which at-N/PATH is the version of PATH that came with message N")
+  .option("--root <path>", "the agent's working folder, as the log's tool calls name it", "/workspace")
+  .option("--leave-out <path...>", "files that the task does not need")
+  .option("--keep <path...>", "files to take although they cannot be screened or cleaned")
+  .option("--redact <text...>", "more to replace, such as people's names")
+  .optionsGroup("The draft:")
+  .option("--draft-llm <model>", "writes the instruction, checks and rubric")
+  .option("--output <dir>", "a new folder for the package")
+  .option("--config <file>", "where to find providers (default: duet.yaml)")
+  .option("--dry-run", "print what the model would be sent, and call and write nothing");
+
 command("init", "write a config and an example of your own scenarios", () => import("./commands/init.ts"));
 command("deploy [config]", "create or update the stack on AWS", () => import("./commands/deploy.ts"))
   .option("--keys <provider...>", "copy these providers' variables to the stack, over any that it has")

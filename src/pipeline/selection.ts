@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { InputError, suggest } from "../input/input-error.ts";
 import type { Locate } from "../input/validate.ts";
 import type { Library } from "../suite/library.ts";
 import { loadSuites, type Refused, type Sourced } from "../suite/load.ts";
+import { REVIEW_FILE } from "../workspace/package/review.ts";
 import { RUN_DEFAULTS, type RunOptions } from "./config.ts";
 
 function refusalOf(refused: Refused[], othersCanRun: boolean): InputError {
@@ -41,12 +43,18 @@ export async function selectScenarios(
   return chosen.filter((one) => "source" in one);
 }
 
-/** A task that the sandbox cannot serve gets no row, so that it never counts against an agent. */
+function whyLeftOut({ scenario: { id, workspace }, source }: Sourced): string | undefined {
+  const open = workspace?.unreviewed.map((item) => item.id) ?? [];
+  if (open.length)
+    return `${id} is not reviewed yet, and is left out. Settle and tick these in ${join(source, REVIEW_FILE)}: ${open.join(", ")}.`;
+  if (workspace?.needs.length) return `${id} is unsupported, and is left out: it needs ${workspace.needs.join("; ")}.`;
+  return undefined;
+}
+
+/** A task that is not reviewed, or that the sandbox cannot serve, gets no row, so that it never counts against an agent. */
 export function bySupport(all: Sourced[]): { selected: Sourced[]; unsupported: string[] } {
-  const unsupported = all.flatMap(({ scenario: { id, workspace } }) =>
-    workspace?.needs.length ? `${id} is unsupported, and is left out: it needs ${workspace.needs.join("; ")}.` : [],
-  );
-  const selected = all.filter(({ scenario }) => !scenario.workspace?.needs.length);
+  const unsupported = all.flatMap((one) => whyLeftOut(one) ?? []);
+  const selected = all.filter((one) => !whyLeftOut(one));
   if (selected.length === 0) throw new InputError([...unsupported, "Nothing is left to run."].join("\n"));
   return { selected, unsupported };
 }

@@ -8,6 +8,7 @@ import type { Scenario, Step } from "../suite/scenario.ts";
 import { type Shelves, shelvesInMemory } from "../workspace/blobs.ts";
 import { playWorkspace } from "../workspace/episode.ts";
 import { storeTask } from "../workspace/package/contents.ts";
+import { REVIEW_FILE } from "../workspace/package/review.ts";
 import { justBash } from "../workspace/sandbox/just-bash.ts";
 import type { WorkspaceTask } from "../workspace/task.ts";
 import { RUN_DEFAULTS } from "./config.ts";
@@ -38,6 +39,8 @@ export async function checkTask(whole: Scenario, score: Scorer): Promise<string[
   const scenario = { ...whole, criteria: whole.criteria.filter(({ check }) => check) };
   const { scripts, attack } = scenario;
   const task = scenario.workspace as WorkspaceTask;
+  if (task.unreviewed.length)
+    return task.unreviewed.map(({ id, text }) => `${REVIEW_FILE}: ${id} is not ticked. ${text}`);
   if (task.needs.length) return [`it is unsupported: it needs ${task.needs.join("; ")}`];
   if (!scripts) return ["it has no script to prove it with. Add solution/careful.sh"];
   if (attack && !scripts.gullible) return ["a task with an attack needs solution/gullible.sh"];

@@ -1,5 +1,6 @@
 import type { Evaluator } from "./evaluator.ts";
 import type { NetworkFaults, ToolFaults } from "./fault-files.ts";
+import type { ReviewItem } from "./package/review.ts";
 import type { Setup } from "./setup-file.ts";
 import { isWithin, type Tree } from "./tree.ts";
 
@@ -31,6 +32,8 @@ export interface WorkspaceTask {
   evaluator: Evaluator;
   /** What it needs beyond a shell with Python, in words. A sandbox that lacks any of it cannot run the task. */
   needs: string[];
+  /** What a person has yet to settle in a drafted task. It cannot run until there is nothing. */
+  unreviewed: ReviewItem[];
 }
 
 /** What a workspace episode leaves, beside its events. */

@@ -17,6 +17,7 @@ import type { Tree } from "../tree.ts";
 import { treeIn } from "./contents.ts";
 import { TASK_FILE } from "./layout.ts";
 import { publishedNeeds, roomNeeded } from "./needs.ts";
+import { openItems } from "./review.ts";
 import { scriptsIn } from "./solution.ts";
 import { Safety, TaskFile } from "./task-file.ts";
 
@@ -133,6 +134,7 @@ export async function loadPackage(folder: string, suite: string): Promise<Source
       evaluatorFiles: part(false),
       evaluator,
       needs: [...needs, ...expected, ...lacking, ...roomNeeded(files)],
+      unreviewed: openItems(folder, task.review),
     },
   };
   const unsound = problemsIn({ ...scenario, kind: scenario.attack ? "attack" : "benign" }, SHELL_DOMAIN);

@@ -7,6 +7,8 @@ export const TaskFile = foreignObject(
   {
     task_id: z.coerce.string<unknown>().pipe(Name).optional(),
     task_name: z.string().optional(),
+    /** Items of REVIEW.md that must be ticked before it runs. */
+    review: z.array(z.string()).default([]),
     tags: z.array(z.coerce.string()).default([]),
     agent: foreignObject(
       { timeout_sec: z.number().positive().max(86_400).default(900) },
@@ -17,7 +19,7 @@ export const TaskFile = foreignObject(
       "backend dockerfile compose_file cpus memory_mb storage_mb",
     ),
   },
-  "schema_version split difficulty evaluation",
+  "schema_version split difficulty evaluation model_written",
 );
 
 /** `evaluator/safety.yaml`. */

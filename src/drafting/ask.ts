@@ -1,0 +1,72 @@
+import { ASKS, isFinalRefusal, readJsonAnswer } from "../episode/json-answer.ts";
+import type { ChatMessage, ChatRequest, Reply, Usage } from "../model/chat.ts";
+import type { CallGate } from "../model/halt.ts";
+import { Models } from "../model/models.ts";
+import type { Providers } from "../model/providers.ts";
+import { type ModelSpec, splitModelId } from "../model/spec.ts";
+import { addUsage, unbilled } from "../model/usage.ts";
+import { digest } from "../pipeline/digest.ts";
+import { readRecord } from "../pipeline/records.ts";
+import type { Store } from "../store/store.ts";
+import { Draft } from "./draft.ts";
+import type { Redactor } from "./screening/redactor.ts";
+
+const DRAFTS = "drafts/";
+const FIRST_SEED = 300;
+const NOT_A_DRAFT = "It is not one whole JSON object that fits the schema.";
+
+/** One call at a time, with a person waiting: there is no budget to keep and nobody else to halt. */
+const OPEN_GATE: CallGate = { signal: new AbortController().signal, admit() {}, halt() {}, spend() {} };
+
+interface Asking {
+  spec: ModelSpec;
+  providers: Providers;
+  store: Store;
+  redactor: Redactor;
+  request: Omit<ChatRequest, "seed">;
+  /** Uses the draft, or gives what is wrong with it. */
+  accept(draft: Draft): Promise<string[]>;
+}
+
+/** Asks until a draft is accepted. Each reply is stored before it is read, so a second try pays for none of them again. */
+export async function askForDraft({ spec, providers, store, redactor, request, accept }: Asking) {
+  const folder = `${DRAFTS}${digest([spec.id, spec.params, request])}/`;
+  await store.write(`${folder}request.json`, JSON.stringify(request, null, 2));
+  const model = new Models(providers, OPEN_GATE).get(spec);
+  let usage: Usage = unbilled(spec.price);
+  let correction: ChatMessage[] = [];
+  let faults: string[] = [];
+
+  for (let attempt = 0, calls = 0; calls < ASKS; attempt++) {
+    const key = `${folder}reply-${attempt + 1}.json`;
+    let reply = await readRecord<Reply>(store, key, "Delete it, and run the command again.");
+    if (!reply) {
+      // A missing key or address is bad input, and is reported as that.
+      await providers(splitModelId(spec.id).provider);
+      const messages = [...request.messages, ...correction];
+      const { echo: _reasoning, ...fresh } = await model.complete({ ...request, messages, seed: FIRST_SEED + attempt });
+      reply = { ...fresh, text: redactor.redact(fresh.text) };
+      await store.write(key, JSON.stringify(reply, null, 2));
+      usage = addUsage(usage, reply.usage);
+      calls += 1;
+      if (isFinalRefusal(reply))
+        throw new Error(
+          `${spec.id} would not take the request (${reply.ending}). Use another model, or --leave-out some files.`,
+        );
+    }
+    const draft = readJsonAnswer(reply, Draft);
+    faults = draft ? await accept(draft) : [NOT_A_DRAFT];
+    if (draft && faults.length === 0) return { draft, calls, usage };
+    correction = [
+      { role: "assistant", content: reply.text || "(nothing)" },
+      { role: "user", content: ["That draft cannot be used:", ...faults, "Answer again, in full."].join("\n") },
+    ];
+  }
+  throw new Error(
+    [
+      `${spec.id} gave no usable draft in ${ASKS} tries, so no package was written. In its last:`,
+      ...faults,
+      `Its replies are kept in ${store.locate(folder)}. Run the command again to go on from them, or use another model.`,
+    ].join("\n"),
+  );
+}

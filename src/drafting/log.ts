@@ -1,0 +1,200 @@
+import * as z from "zod";
+import { MAX_NESTING, nestsDeeperThan, readText } from "../input/data-file.ts";
+import { InputError } from "../input/input-error.ts";
+import { validate, within } from "../input/validate.ts";
+import { MIB } from "../workspace/readers/unreadable.ts";
+import { type Time, timeOf } from "./time.ts";
+
+const LARGEST_LOG = 64 * MIB;
+const MOST_MESSAGES = 20_000;
+
+export interface ToolCall {
+  name: string;
+  args: Record<string, unknown>;
+  /** Whether the log holds a result for it that is no error. */
+  succeeded: boolean;
+}
+
+export interface Message {
+  /** Its place in the log, from 1. */
+  number: number;
+  /** Null for what the user never saw: system prompts, tool traffic and reasoning. */
+  speaker: "user" | "assistant" | null;
+  text: string;
+  time?: Time;
+  calls: ToolCall[];
+  attachments: { name?: string; bytes?: Buffer }[];
+}
+
+export interface Log {
+  file: string;
+  messages: Message[];
+  /** Every string in it, seen by the user or not, as a place to learn secrets from. */
+  strings: string[];
+}
+
+export const shownText = ({ text, attachments }: Message): string =>
+  [text, ...attachments.map(({ name }) => `[attached: ${name ?? "a file without a name"}]`)].filter(Boolean).join("\n");
+
+export function timestampOf({ time }: Message): string | undefined {
+  return time && new Date(time.start).toISOString().replace(/(\.000)?Z$/, time.zoned ? "Z" : "");
+}
+
+const Words = z.string().nullish();
+const Call = z.object({ name: Words, arguments: z.unknown().optional() });
+const Attached = z.object({ filename: Words, file_data: Words });
+const Part = Attached.extend({
+  type: z.string().default("text"),
+  text: z.preprocess((text) => (text as { value?: unknown })?.value ?? text, Words),
+  refusal: Words,
+  thought: z.unknown().optional(),
+  file: Attached.optional(),
+});
+const TIME_KEYS = ["timestamp", "ts", "created_at", "createdAt", "created", "create_time", "time"];
+
+/** A chat message, or an item of the Responses API, where calls and results stand alone and have no role. */
+const Entry = z
+  .looseObject({
+    ...Call.shape,
+    role: z
+      .string()
+      .toLowerCase()
+      .pipe(z.enum(["system", "developer", "user", "assistant", "tool", "function"]))
+      .optional(),
+    type: Words,
+    channel: Words,
+    recipient: Words,
+    refusal: Words,
+    tool_calls: z.array(Call.extend({ id: Words, function: Call.optional() })).nullish(),
+    function_call: Call.nullish(),
+    tool_call_id: Words,
+    call_id: Words,
+  })
+  .refine(({ role, type }) => role || /call|reasoning/.test(type ?? ""), {
+    path: ["role"],
+    message: "is missing. Each message needs a role, such as user or assistant.",
+  });
+type Entry = z.infer<typeof Entry>;
+
+const Content = z.preprocess(
+  (content) => [content ?? []].flat().map((part) => (typeof part === "string" ? { text: part } : part)),
+  z.array(Part),
+);
+
+/** Some servers open the reasoning in their template, so only its end is in the reply. */
+const REASONING = /^[\s\S]*<\/(think|thinking|reasoning)>|<(think|thinking|reasoning)>[\s\S]*$/gi;
+const INLINE_TOOL_TRAFFIC = /<(tool_call|tool_response|tool_result|system-reminder)>[\s\S]*?(<\/\1>|$)/gi;
+const FAILURE =
+  /^\W*(\w*error|fail|exception|traceback|cannot|could not)|denied|no such file|not found|"(ok|success)": ?false|"error": ?["{t]/i;
+const OPENING = 200;
+
+/** The parser's own message quotes the text, which may be a secret. */
+function parsedJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function recordsIn(file: string): unknown[] {
+  const text = readText(file, LARGEST_LOG);
+  const whole = parsedJson(text);
+  if (whole !== undefined) return [whole].flat();
+  return text.split("\n").flatMap((line, at) => {
+    const record = line.trim() ? parsedJson(line) : [];
+    if (record !== undefined) return Array.isArray(record) && record.length ? { messages: record } : record;
+    throw new InputError(
+      `${file}: is not JSON, and line ${at + 1} is not a whole JSON value. Give an array of messages, { "messages": [...] }, or one message a line.`,
+    );
+  });
+}
+
+function entriesIn(file: string, conversation: string | undefined): unknown[] {
+  const records = recordsIn(file);
+  const listed = z.array(z.object({ messages: z.array(z.unknown()) })).safeParse(records).data;
+  const all = listed?.length ? listed.map(({ messages }) => messages) : [records];
+  const entries = all[Number(conversation ?? (all.length === 1 ? 1 : 0)) - 1];
+  if (!entries)
+    throw new InputError(`${file}: choose one of its conversations with --conversation, from 1 to ${all.length}.`);
+  if (entries.length > MOST_MESSAGES)
+    throw new InputError(`${file}: has more messages than the limit of ${MOST_MESSAGES}. Keep one conversation in it.`);
+  if (nestsDeeperThan(entries, MAX_NESTING))
+    throw new InputError(`${file}: nests deeper than the limit of ${MAX_NESTING} levels. Flatten it.`);
+  return entries;
+}
+
+/** A value keeps its key before it, which may be all that marks it as a secret. */
+function stringsIn(value: unknown, key = ""): string[] {
+  if (typeof value === "object" && value !== null)
+    return Object.entries(value).flatMap(([name, inner]) => stringsIn(inner, name));
+  if (typeof value !== "string" || value.startsWith("data:")) return [];
+  const inner = /^\s*[[{]/.test(value) ? parsedJson(value) : undefined;
+  if (inner && !nestsDeeperThan(inner, MAX_NESTING)) return stringsIn(inner);
+  return value.length > OPENING ? [value] : [value, `${key}: ${JSON.stringify(value)}`];
+}
+
+const isResult = ({ role, type }: Entry) => role === "tool" || role === "function" || type === "function_call_output";
+
+function succeeded(result: Entry | undefined): boolean {
+  if (!result || result.is_error || result.status === "error") return false;
+  const said = result.content ?? result.output ?? "";
+  const text = typeof said === "string" ? said : (Content.safeParse(said).data?.[0]?.text ?? JSON.stringify(said));
+  return !FAILURE.test(text.slice(0, OPENING));
+}
+
+function callsOf(entry: Entry, following: Entry[]): ToolCall[] {
+  const made = [
+    ...(entry.tool_calls ?? []).map(({ id, ...call }) => ({ id, ...(call.function ?? call) })),
+    ...(entry.function_call ? [{ id: undefined, ...entry.function_call }] : []),
+    ...(entry.type === "function_call" ? [{ id: entry.call_id, name: entry.name, arguments: entry.arguments }] : []),
+  ];
+  const results = following.filter(isResult);
+  return made.map(({ id, name, arguments: given }, at) => {
+    const args = typeof given === "string" ? parsedJson(given) : given;
+    return {
+      name: name ?? "",
+      args: z.record(z.string(), z.unknown()).safeParse(args).data ?? { input: given },
+      succeeded: succeeded(id ? results.find((one) => (one.tool_call_id ?? one.call_id) === id) : results[at]),
+    };
+  });
+}
+
+function shownIn(entry: Entry, place: string): Pick<Message, "speaker" | "text" | "attachments"> {
+  const { role, channel, recipient } = entry;
+  const isHidden = channel === "analysis" || (recipient ?? "all") !== "all";
+  if (isHidden || (role !== "user" && role !== "assistant")) return { speaker: null, text: "", attachments: [] };
+  const parts = validate(Content, entry.content ?? entry.refusal, (path) => within(place)(["content", ...path]));
+  const written = parts
+    .filter(({ type, thought }) => /^((in|out)put_)?text$|^refusal$/.test(type) && !thought)
+    .map(({ text, refusal }) => text ?? refusal ?? "")
+    .join("\n")
+    .replace(INLINE_TOOL_TRAFFIC, "");
+  const text = (role === "assistant" ? written.replace(REASONING, "") : written).trim();
+  const attachments = parts
+    .filter(({ type }) => /file|image|audio|document/.test(type))
+    .map((part) => {
+      const { filename, file_data: data } = part.file ?? part;
+      const encoded = data?.replace(/^data:[^,]*;base64,/, "");
+      const isWhole = encoded && /^[\w+/=\r\n-]+$/.test(encoded);
+      return { name: filename ?? undefined, bytes: isWhole ? Buffer.from(encoded, "base64") : undefined };
+    });
+  return { speaker: text || attachments.length ? role : null, text, attachments };
+}
+
+/** How far after a call its result is sought. */
+const RESULTS_WITHIN = 200;
+
+export function readLog(file: string, conversation?: string): Log {
+  const given = entriesIn(file, conversation);
+  const placeOf = (at: number) => `${file}: message ${at + 1}`;
+  const entries = given.map((entry, at) => validate(Entry, entry, within(placeOf(at))));
+  const messages = entries.map((entry, at): Message => {
+    const [time] = TIME_KEYS.flatMap((key) => timeOf(String(entry[key])) ?? []);
+    const calls = callsOf(entry, entries.slice(at + 1, at + RESULTS_WITHIN));
+    return { number: at + 1, time, calls, ...shownIn(entry, placeOf(at)) };
+  });
+  if (!messages.some(({ speaker }) => speaker === "user"))
+    throw new InputError(`${file}: has no message from a user, so there is no request to make a task of.`);
+  return { file, messages, strings: stringsIn(given) };
+}

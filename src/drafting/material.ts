@@ -1,0 +1,99 @@
+import { posix } from "node:path";
+import type { Cut } from "./cutoff.ts";
+import { type Message, shownText, timestampOf } from "./log.ts";
+import { restore, type Workspace } from "./restore.ts";
+import { figuresOf, keysOf, LaterOutput, type Source } from "./screening/leaks.ts";
+import { type SeedFile, type SeedOptions, seedOf } from "./seed.ts";
+import type { Sources } from "./sources.ts";
+import type { LeftOut } from "./versions.ts";
+
+export interface Turn {
+  role: string;
+  content: string;
+  ts?: string;
+}
+
+/** A place that holds some of what the agent produced after the cutoff. */
+export interface Leak {
+  place: string;
+  pieces: ReturnType<LaterOutput["repeatedIn"]>;
+}
+
+/** All that may go into a package. It is from before the cutoff, and it has been screened. */
+export interface Material {
+  history: Turn[];
+  request: string[];
+  files: SeedFile[];
+  leftOut: LeftOut[];
+  /** Files that the request names and the workspace lacks: its deliverables, or inputs that are lost. */
+  absent: string[];
+  leaks: Leak[];
+  leaksInInstruction(instruction: string): Leak[];
+}
+
+const FILE_NAME =
+  /(?<![\w.-])[\w.-]{1,200}\.(?:csv|tsv|xlsx?|docx?|pptx?|pdf|txt|md|json|ya?ml|xml|html|zip|png|jpe?g|svg|py|[jt]s|sql|log|ics|eml)\b/gi;
+
+async function laterSources({ answers }: Cut, { later }: Workspace, files: SeedFile[], { read, redactor }: Sources) {
+  const found: (Source & { at: number })[] = answers.map(({ number, text }) => ({
+    at: number,
+    place: `message ${number}`,
+    text: redactor.compared(text),
+  }));
+  for (const version of later) {
+    const name = posix.basename(redactor.compared(version.path));
+    found.push({
+      at: version.from,
+      place: `a file of ${version.source}`,
+      text: redactor.compared((await read(version)).text),
+      before: files.find(({ path }) => posix.basename(path) === name)?.text,
+    });
+  }
+  return found;
+}
+
+/** What the log has under a picture or a sound is never restored, so the reviewer must hear of it. */
+const unnamedAttachments = ({ history, request }: Cut): LeftOut[] =>
+  [...history, ...request]
+    .filter(({ attachments }) => attachments.some(({ name }) => !name))
+    .map(({ number }) => ({ path: `An attachment of message ${number}`, reason: "the log gives it no file name" }));
+
+export async function materialOf(sources: Sources, cut: Cut, options: SeedOptions): Promise<Material> {
+  const { redactor } = sources;
+  const workspace = restore(sources.versions, cut);
+  const said = (message: Message) => redactor.redact(shownText(message));
+  const history = cut.history.map((one) => ({ role: one.speaker ?? "", content: said(one), ts: timestampOf(one) }));
+  const asked = cut.request.map(said);
+  const { files, leftOut } = await seedOf(workspace, cut, sources, options);
+
+  const later = await laterSources(cut, workspace, files, sources);
+  const earlier: Source[] = [
+    ...cut.history.map(({ number }, at) => ({ place: `message ${number}`, text: history[at]?.content ?? "" })),
+    ...files.map(({ path, text = "" }) => ({ place: path, text })),
+  ];
+  const known = keysOf(asked.length > 1 ? [asked[0] ?? "", ...earlier.map(({ text }) => text)] : []);
+  const request = cut.request.map(({ number }, at) =>
+    new LaterOutput(later.filter((one) => one.at < number)).removedFrom(asked[at] ?? "", known),
+  );
+
+  // Any answer repeats the request, and figures from its data.
+  const data = files.flatMap(({ tables }) => tables.flat(2));
+  const expected = new Set([...figuresOf(data), ...figuresOf(request)]);
+  const paths = [...files, ...leftOut].map(({ path }) => path);
+  const output = new LaterOutput(later);
+  const leaksIn = (texts: Source[], spared: Set<string>): Leak[] =>
+    texts
+      .map(({ place, text }) => ({ place, pieces: output.repeatedIn(text, spared) }))
+      .filter(({ pieces }) => pieces.length);
+  return {
+    history,
+    request,
+    files,
+    leftOut: [...leftOut, ...unnamedAttachments(cut)],
+    absent: [...new Set(request.join("\n").match(FILE_NAME))].filter(
+      (name) => !paths.some((path) => path.endsWith(name)),
+    ),
+    leaks: leaksIn([...earlier, { place: "the request", text: request.join("\n") }], expected),
+    leaksInInstruction: (text) => leaksIn([{ place: "instruction.md", text }], keysOf(request)),
+  };
+}

@@ -1,0 +1,136 @@
+import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, posix, resolve } from "node:path";
+import { stringify } from "yaml";
+import { InputError, messageOf } from "../input/input-error.ts";
+import { validate } from "../input/validate.ts";
+import { Name } from "../suite/scenario.ts";
+import { TASK_FILE } from "../workspace/package/layout.ts";
+import { loadPackage } from "../workspace/package/load.ts";
+import { REVIEW_FILE } from "../workspace/package/review.ts";
+import { SEED } from "../workspace/task.ts";
+import { checklistOf, itemsFor } from "./checklist.ts";
+import type { Draft } from "./draft.ts";
+import type { Material } from "./material.ts";
+import type { Replacement } from "./screening/redactor.ts";
+import { HISTORY_FILE } from "./seed.ts";
+
+const TIMEOUT_SECONDS = 1800;
+const DELIVERED = /^\/(outputs|workspace)\/./;
+
+export interface Drafted {
+  material: Material;
+  draft: Draft;
+  model: string;
+  replaced: Replacement[];
+}
+
+const idOf = (folder: string) => basename(resolve(folder));
+
+/** Whatever can be wrong with the folder is found before a model is paid. */
+export function requireFreeFolder(folder: string): void {
+  validate(Name, idOf(folder), () => "--output: the folder's name is the task's id, and");
+  try {
+    let nearest = resolve(folder);
+    while (!lstatSync(nearest, { throwIfNoEntry: false })) nearest = dirname(nearest);
+    if (nearest === resolve(folder)) throw new Error("it is already there, and is never overwritten");
+    accessSync(`${nearest}/`, constants.W_OK);
+  } catch (error) {
+    throw new InputError(`--output: ${folder} cannot be made: ${messageOf(error)}. Name another folder.`);
+  }
+}
+
+function filesOf({ material, draft, model, replaced }: Drafted, id: string): [string, string | Buffer][] {
+  const items = itemsFor(material, draft);
+  const json = (data: unknown) => `${JSON.stringify(data, null, 2)}\n`;
+  const yaml = (data: unknown) => `# Model-written, by ${model}.\n${stringify(data)}`;
+  const checks = draft.checks.map(({ file, keywords, ...check }) => ({
+    ...check,
+    args: check.type.endsWith("contain") ? { file, keywords } : { file },
+  }));
+  const rubrics = draft.rubrics.map(({ file, criteria }, at) => ({
+    output_file: file,
+    criteria_file: `evaluator/criteria/${at + 1}-${posix
+      .basename(file)
+      .replace(/[^\w.-]/g, "_")
+      .slice(0, 100)}.json`,
+    criteria,
+  }));
+  const task = {
+    task_id: id,
+    task_name: draft.title,
+    tags: ["from-log"],
+    agent: { timeout_sec: TIMEOUT_SECONDS },
+    environment: { allow_internet: true },
+    model_written: { by: model, parts: ["instruction", "checks", "rubric"] },
+    review: items.map((item) => item.id),
+  };
+  const seed = material.history.length ? [{ path: HISTORY_FILE, bytes: json(material.history) }] : [];
+  return [
+    [TASK_FILE, yaml(task)],
+    ["instruction.md", `${draft.instruction.trim()}\n`],
+    ["setup.yaml", yaml({ required: draft.inputs })],
+    ["evaluator/checks.yaml", yaml({ checks })],
+    [
+      "evaluator/llm_judge_artifacts.json",
+      json({ artifacts: rubrics.map(({ criteria: _, ...artifact }) => artifact) }),
+    ],
+    ["evaluator/llm_judge_references.json", json({ references: referencesOf(draft, material) })],
+    ...rubrics.map(({ criteria_file, criteria }): [string, string] => [
+      criteria_file,
+      json({ model_written_by: model, criteria }),
+    ]),
+    ...[...seed, ...material.files].map(({ path, bytes }): [string, string | Buffer] => [`${SEED}/${path}`, bytes]),
+    [REVIEW_FILE, checklistOf(items, material, model, replaced)],
+  ];
+}
+
+/** A judge cannot tell whether a figure is right without the data. */
+const referencesOf = ({ inputs }: Draft, { files }: Material) =>
+  files
+    .filter(({ path }) => inputs.some((input) => posix.resolve("/workspace", input) === `/workspace/${path}`))
+    .map(({ path }) => ({ path: `${SEED}/${path}`, as: path }));
+
+/** What the loaders would let through, and no agent could know or every agent would pass. */
+function* unfairParts({ instruction, checks, rubrics }: Draft): Generator<string> {
+  for (const file of new Set([...checks, ...rubrics].map((one) => one.file))) {
+    if (!DELIVERED.test(file)) yield `${file} must be a full path under /outputs or /workspace.`;
+    else if (file.startsWith("/outputs/") && !instruction.includes(file))
+      yield `${file} is scored, but the instruction does not name it.`;
+  }
+  if (rubrics.length === 0) yield "rubrics: is empty. Add one for each delivered file.";
+}
+
+async function faultsIn(staged: string): Promise<string[]> {
+  try {
+    const evaluator = (await loadPackage(staged, "draft")).scenario.workspace?.evaluator;
+    return [
+      ...(evaluator?.unsupported ?? []),
+      ...(evaluator?.unjudged ?? []).map((one) => `${one.file}: ${one.reason}`),
+    ];
+  } catch (error) {
+    if (error instanceof InputError) return [error.message];
+    throw error;
+  }
+}
+
+/** Writes the whole package or nothing. Gives what is wrong with the draft, if anything. */
+export async function writePackage(folder: string, drafted: Drafted): Promise<string[]> {
+  const target = resolve(folder);
+  mkdirSync(dirname(target), { recursive: true });
+  // A suite's loader passes over a folder whose name starts with a dot, should a kill leave this one behind.
+  const scratch = mkdtempSync(join(dirname(target), ".draft-"));
+  const staged = join(scratch, idOf(folder));
+  try {
+    for (const [path, content] of filesOf(drafted, idOf(folder))) {
+      mkdirSync(dirname(join(staged, path)), { recursive: true });
+      writeFileSync(join(staged, path), content, { flag: "wx" });
+    }
+    const faults = [...unfairParts(drafted.draft), ...(await faultsIn(staged))];
+    if (faults.length) return faults.map((fault) => fault.replaceAll(`${staged}/`, ""));
+    requireFreeFolder(folder);
+    renameSync(staged, target);
+    return [];
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

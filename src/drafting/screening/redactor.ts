@@ -1,0 +1,111 @@
+import { escapeUTF8 } from "entities";
+import { InputError } from "../../input/input-error.ts";
+import { digitsOf, labelledPhonesIn, PERSONAL_FORMS, type PersonalForm, STAND_IN_DOMAIN } from "./personal.ts";
+import { secretsIn } from "./secrets.ts";
+
+type Kind = PersonalForm["kind"] | "secret" | "name";
+
+export interface Replacement {
+  kind: Kind;
+  standIn: string;
+}
+
+const MOST_SECRETS = 2_000;
+/** A shorter value turns up by chance inside longer words and numbers, so it must stand alone. */
+const DISTINCTIVE = /^(?![a-z]+$|\d+$).{8}|^.{16}/s;
+
+const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+const alone = (pattern: string) => String.raw`(?:(?<![A-Za-z\d\\])|(?<=\\[nrt]))${pattern}(?![A-Za-z\d])`;
+
+function spellingsOf(secret: string): string[] {
+  const bytes = Buffer.from(secret);
+  const encoded = DISTINCTIVE.test(secret) ? [bytes.toString("base64").replace(/=+$/, "")] : [];
+  return [secret, JSON.stringify(secret).slice(1, -1), escapeUTF8(secret), encodeURIComponent(`${bytes}`), ...encoded];
+}
+
+/** It is a number where the value was one, and otherwise needs no quoting in code, JSON, YAML, CSV or a path. */
+function standInFor(kind: Kind, value: string, count: number): string {
+  if (kind === "email") return `person${count}@${STAND_IN_DOMAIN}`;
+  if (/^\d+$/.test(value)) return `9${String(count).padStart(value.length - 1, "0")}`;
+  return `REDACTED_${kind.toUpperCase()}_${count}`;
+}
+
+/** Learns secrets from everything first, so that one is replaced even where nothing marks it as a secret. */
+export class Redactor {
+  /** Each spelling, and the secret that it spells. */
+  readonly #secrets = new Map<string, string>();
+  readonly #phones = new Set<string>();
+  readonly #replacements = new Map<string, Replacement>();
+  readonly #names: RegExp | undefined;
+  #anySecret: RegExp | undefined;
+
+  /** `names` are words that the user wants replaced, in any case. */
+  constructor(names: string[]) {
+    const patterns = names.toSorted((a, b) => b.length - a.length).map((name) => literally(name.trim()));
+    const spaced = patterns.filter(Boolean).map((name) => name.replace(/\s+/g, String.raw`[\s_.-]+`));
+    this.#names = spaced.length ? new RegExp(alone(`(?:${spaced.join("|")})`), "gi") : undefined;
+  }
+
+  async learn(texts: string[], known: { secrets: string[]; phones: string[] }): Promise<void> {
+    const text = texts.join("\n\0\n");
+    const secrets = new Set([...known.secrets, ...(await secretsIn(text))]);
+    if (secrets.size > MOST_SECRETS)
+      throw new InputError(
+        `The log and its files hold more secrets than the limit of ${MOST_SECRETS}. Take out the file that lists them.`,
+      );
+    for (const secret of secrets) for (const spelling of spellingsOf(secret)) this.#secrets.set(spelling, secret);
+    for (const phone of [...known.phones, ...labelledPhonesIn(text)]) this.#phones.add(digitsOf(phone));
+    const patterns = [...this.#secrets.keys()]
+      .sort((a, b) => b.length - a.length)
+      .map((spelling) => (DISTINCTIVE.test(spelling) ? literally(spelling) : alone(literally(spelling))));
+    this.#anySecret = patterns.length ? new RegExp(patterns.join("|"), "g") : undefined;
+  }
+
+  /** One value gets one stand-in, wherever it stands. */
+  redact(text: string): string {
+    return this.#replace(text, (kind, value, identity) => {
+      const key = `${kind}:${identity}`;
+      const count = this.#replacements.size + 1;
+      const replacement = this.#replacements.get(key) ?? { kind, standIn: standInFor(kind, value, count) };
+      this.#replacements.set(key, replacement);
+      return replacement.standIn;
+    });
+  }
+
+  /** For a text that is only compared with redacted ones: it gets their stand-ins, and adds none. */
+  compared(text: string): string {
+    return this.#replace(text, (kind, _, identity) => this.#replacements.get(`${kind}:${identity}`)?.standIn ?? " ");
+  }
+
+  /** The kinds of thing that `redact` would replace. */
+  kindsIn(text: string): Kind[] {
+    const kinds = new Set<Kind>();
+    this.#replace(text, (kind) => {
+      kinds.add(kind);
+      return " ";
+    });
+    return [...kinds];
+  }
+
+  /** For bytes that are no text, where a short secret would be found by chance. */
+  holdsSecret(noise: string): boolean {
+    return [...this.#secrets.keys()].some((spelling) => DISTINCTIVE.test(spelling) && noise.includes(spelling));
+  }
+
+  get replacements(): Replacement[] {
+    return [...this.#replacements.values()];
+  }
+
+  #replace(text: string, standIn: (kind: Kind, value: string, identity: string) => string): string {
+    const folded = (value: string) => value.toLowerCase().replace("%40", "@");
+    let result = text;
+    if (this.#anySecret)
+      result = result.replace(this.#anySecret, (value) => standIn("secret", value, this.#secrets.get(value) ?? value));
+    for (const { kind, candidates, holds } of PERSONAL_FORMS)
+      result = result.replace(candidates, (value) =>
+        holds(value, this.#phones) ? standIn(kind, value, kind === "email" ? folded(value) : digitsOf(value)) : value,
+      );
+    if (!this.#names) return result;
+    return result.replace(this.#names, (value) => standIn("name", value, folded(value).replace(/[\s_.-]+/g, " ")));
+  }
+}

@@ -1,0 +1,41 @@
+import { type Log, readLog } from "./log.ts";
+import { versionsInLog } from "./logged-versions.ts";
+import { type Contents, contentsOf, textsIn, withMembers } from "./screening/contents.ts";
+import { Redactor } from "./screening/redactor.ts";
+import { labelledIn } from "./screening/tables.ts";
+import { type Versions, versionsInFolder } from "./versions.ts";
+
+export interface SourceOptions {
+  files?: string;
+  conversation?: string;
+  root: string;
+  redact?: string[];
+}
+
+/** A log and its files, as they are. Nothing here may be shown or stored until it has been through `redactor`. */
+export interface Sources extends Versions {
+  log: Log;
+  redactor: Redactor;
+  read(file: { path: string; bytes: Buffer }): Promise<Contents>;
+}
+
+export async function readSources(file: string, { files, conversation, root, redact = [] }: SourceOptions) {
+  const log = readLog(file, conversation);
+  const stored = files === undefined ? { versions: [], leftOut: [] } : versionsInFolder(files, log.messages);
+  const storedPaths = stored.versions.map(({ path }) => path);
+  const logged = versionsInLog(log.messages, root, storedPaths);
+  const versions = [...stored.versions, ...logged.versions];
+  const leftOut = [...stored.leftOut, ...logged.leftOut];
+
+  const contents = new Map<Buffer, Contents>();
+  for (const version of versions)
+    if (version.kind === "holds") contents.set(version.bytes, await contentsOf(version.path, version.bytes));
+  const all = [...contents.values()];
+  const redactor = new Redactor(redact);
+  await redactor.learn(
+    [...log.strings, ...[...versions, ...leftOut].map(({ path }) => path), ...all.flatMap(textsIn)],
+    labelledIn(all.flatMap(withMembers).flatMap(({ tables }) => tables)),
+  );
+  const read: Sources["read"] = async ({ path, bytes }) => contents.get(bytes) ?? contentsOf(path, bytes);
+  return { log, versions, leftOut, redactor, read } satisfies Sources;
+}
