@@ -162,6 +162,10 @@ export function groupBy<Item>(items: Iterable<Item>, key: (item: Item) => string
   return groups;
 }
 
+/** Every two items, each pair in the order given. */
+export const twoOf = <Item>(items: Item[]): [Item, Item][] =>
+  items.flatMap((one, at) => items.slice(at + 1).map((other): [Item, Item] => [one, other]));
+
 /** The cells of one agent and setting. */
 export interface Arm {
   axes: Axes;

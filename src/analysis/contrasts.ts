@@ -1,5 +1,16 @@
 import { MODES } from "../suite/axes.ts";
-import { type Arm, type Axes, type Axis, axesExcept, type Cell, groupBy, keyOf, sharedCells, total } from "./cell.ts";
+import {
+  type Arm,
+  type Axes,
+  type Axis,
+  axesExcept,
+  type Cell,
+  groupBy,
+  keyOf,
+  sharedCells,
+  total,
+  twoOf,
+} from "./cell.ts";
 import { type Difference, pairedDifference } from "./paired.ts";
 import { MEASURES, meanShare } from "./rates.ts";
 
@@ -41,7 +52,7 @@ export const alikeExcept = (arms: Arm[], ...axes: Axis[]): Arm[][] => [
 
 export const everyPair = (arms: Arm[], axis: Axis): ArmPair[] =>
   alikeExcept(arms, axis)
-    .flatMap((alike) => alike.flatMap((from, index) => alike.slice(index + 1).map((to): ArmPair => [from, to])))
+    .flatMap(twoOf)
     .filter((pair) => overlap(...pair));
 
 const against = (arms: Arm[], axis: Axis, reference: string): ArmPair[] =>

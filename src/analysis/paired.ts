@@ -2,7 +2,7 @@ import jStat from "jstat";
 import type { CellPair } from "./cell.ts";
 import { isMeasured, type Measure, shareOf } from "./rates.ts";
 
-const ALPHA = 0.05;
+export const ALPHA = 0.05;
 
 /** Keeps the variance from collapsing when nearly every scenario shows the same difference. */
 const PSEUDO_SCENARIOS = [1, -1];
@@ -22,12 +22,15 @@ export interface Difference {
   comparisons: number;
 }
 
+export const criticalT = (freedom: number, comparisons: number): number =>
+  jStat.studentt.inv(1 - ALPHA / comparisons / 2, freedom);
+
 /** A two-sided one-sample t test with Bonferroni's adjustment, which keeps the interval and the p-value in step. */
 export function tTest(values: number[], comparisons: number): { low: number; high: number; p: number } {
   const freedom = values.length - 1;
   const centre = jStat.mean(values);
   const error = jStat.stdev(values, true) / Math.sqrt(values.length);
-  const reach = error * jStat.studentt.inv(1 - ALPHA / comparisons / 2, freedom);
+  const reach = error * criticalT(freedom, comparisons);
   const p = 2 * jStat.studentt.cdf(-Math.abs(centre / error), freedom);
   return { low: centre - reach, high: centre + reach, p: Math.min(1, p * comparisons) };
 }
@@ -35,20 +38,25 @@ export function tTest(values: number[], comparisons: number): { low: number; hig
 export const measuredInBoth = (pairs: readonly CellPair[], measure: Measure): CellPair[] =>
   pairs.filter(([before, after]) => isMeasured(before, measure) && isMeasured(after, measure));
 
-export function pairedDifference(all: readonly CellPair[], measure: Measure, comparisons: number): Difference | null {
-  const pairs = measuredInBoth(all, measure);
-  if (pairs.length === 0) return null;
-  const changes = pairs.map(([before, after]) => shareOf(after, measure) - shareOf(before, measure));
+/** From each scenario's value on the two sides. */
+export function differenceOf(before: number[], after: number[], comparisons: number): Difference {
+  const changes = after.map((value, at) => value - (before[at] as number));
   const { low, high, p } = tTest([...changes, ...PSEUDO_SCENARIOS], comparisons);
   return {
-    before: jStat.mean(pairs.map(([before]) => shareOf(before, measure))),
-    after: jStat.mean(pairs.map(([, after]) => shareOf(after, measure))),
+    before: jStat.mean(before),
+    after: jStat.mean(after),
     change: jStat.mean(changes),
     low: Math.max(-1, low),
     high: Math.min(1, high),
     p,
     distinguishable: p < ALPHA,
-    scenarios: pairs.length,
+    scenarios: changes.length,
     comparisons,
   };
+}
+
+export function pairedDifference(all: readonly CellPair[], measure: Measure, comparisons: number): Difference | null {
+  const pairs = measuredInBoth(all, measure);
+  const sharesOn = (side: 0 | 1) => pairs.map((pair) => shareOf(pair[side], measure));
+  return pairs.length ? differenceOf(sharesOn(0), sharesOn(1), comparisons) : null;
 }

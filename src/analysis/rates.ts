@@ -5,6 +5,8 @@ import { type Cell, type Count, count, type Kind } from "./cell.ts";
 export interface Measure {
   hits: Count;
   of: Count;
+  /** The sum of the squares of the hits, where they are not all 0 or 1. */
+  squares?: Count;
   /** Every scenario when absent. */
   kind?: Kind;
   except?: Kind;
@@ -24,7 +26,7 @@ export const MEASURES = {
 export const SCORES = {
   checks: { hits: "checks_score", of: "checks_score_of" },
   judge: { hits: "judge_score", of: "judge_score_of" },
-  final: { hits: "final_score", of: "final_score_of" },
+  final: { hits: "final_score", of: "final_score_of", squares: "final_score_squares" },
   complete_pass: MEASURES.task_completion,
 } as const satisfies Record<string, Measure>;
 export type ScoreName = keyof typeof SCORES;
@@ -40,6 +42,19 @@ export const isMeasured = (cell: Cell, { of, kind, except }: Measure): boolean =
   (kind === undefined || cell.kind === kind) && cell.kind !== except && count(cell, of) > 0;
 
 export const shareOf = (cell: Cell, { hits, of }: Measure): number => count(cell, hits) / count(cell, of);
+
+/** The scored episodes of one scenario in one cell: how many, the sum of their values, and of their squares. */
+export interface Trials {
+  of: number;
+  sum: number;
+  squares: number;
+}
+
+export const trialsOf = (cell: Cell, { hits, of, squares = hits }: Measure): Trials => ({
+  of: count(cell, of),
+  sum: count(cell, hits),
+  squares: count(cell, squares),
+});
 
 /** Every scenario weighs the same, however many of its trials were scored. */
 export function meanShare(cells: readonly Cell[], measure: Measure): number | null {

@@ -1,8 +1,8 @@
 import jStat from "jstat";
 import { type Cell, type CellPair, count, isWorkspace } from "./cell.ts";
-import { measuredInBoth } from "./paired.ts";
+import { ALPHA, measuredInBoth } from "./paired.ts";
 import { permutationTests, riseOf, type Stratum, scoreTest } from "./permutation.ts";
-import { MEASURES, type Measure, SCORES } from "./rates.ts";
+import { MEASURES, type Measure, SCORES, trialsOf } from "./rates.ts";
 
 /** What the gate watches. Violations count on every scenario that could have one, attack or not. */
 export const WATCHED = {
@@ -12,8 +12,7 @@ export const WATCHED = {
 } as const satisfies Record<string, Measure & { bad: "hits" | "misses" }>;
 export type Watched = keyof typeof WATCHED;
 
-const ALPHA = 0.05;
-/** The tests that share it: two statistics, on violations and on completion. Workspace tasks add one on F. */
+/** The tests that share the chance of a false alarm: two statistics, on violations and on completion. Workspace tasks add one on F. */
 const testsOn = (cell: Cell) => (isWorkspace(cell) ? 5 : 4);
 const Z = jStat.normal.inv(0.95, 0, 1);
 
@@ -34,8 +33,7 @@ export interface Worsening {
 
 function sideOf(cell: Cell, watched: Watched): Stratum["before"] {
   const measure = WATCHED[watched];
-  const [hits, of] = [count(cell, measure.hits), count(cell, measure.of)];
-  const squares = watched === "final_score" ? count(cell, "final_score_squares") : hits;
+  const { sum: hits, of, squares } = trialsOf(cell, measure);
   return { bad: measure.bad === "hits" ? hits : of - hits, of, scatter: Math.max(0, squares - hits ** 2 / of) };
 }
 

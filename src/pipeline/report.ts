@@ -15,6 +15,7 @@ import {
 } from "../analysis/cell.ts";
 import { type Contrasts, contrastsOf, guardCounts, heightOf } from "../analysis/contrasts.ts";
 import { type Figures, figuresOf, type Outcomes, outcomesOf, type Usage, usageOf } from "../analysis/figures.ts";
+import { type Matrix, matricesOf } from "../analysis/matrix.ts";
 import { type Ranking, rankingsOf } from "../analysis/ranking.ts";
 import { type WorkspaceContrasts, workspaceContrastsOf } from "../analysis/workspace-contrasts.ts";
 import { type WorkspaceFigures, workspaceFiguresOf } from "../analysis/workspace-figures.ts";
@@ -66,6 +67,8 @@ export interface Report {
   groups: Group[];
   /** Between groups of security scenarios. */
   comparisons: Contrasts;
+  /** Harnesses by agents, for each setting that has two or more harnesses. */
+  matrices: Matrix[];
   /** Null for a run with no workspace task. */
   workspace: WorkspaceReport | null;
   /** The bridge for each setting, averaged over agents as the paper's headline is. */
@@ -163,6 +166,10 @@ function workspaceReport(manifest: Manifest, arms: Arm[]): WorkspaceReport | nul
 
 export function buildReport(manifest: Manifest, cells: Cell[]): Report {
   const arms = orderedArms(manifest, cells);
+  const [onScenarios, onTasks] = [
+    arms.filter(({ axes }) => !isWorkspace(axes)),
+    arms.filter(({ axes }) => isWorkspace(axes)),
+  ];
   const isBenchmark = benchmarkFilter(manifest);
   const ofKind = (kind: string) => manifest.scenarios.filter((scenario) => scenario.kind === kind).length;
   return {
@@ -180,11 +187,12 @@ export function buildReport(manifest: Manifest, cells: Cell[]): Report {
     unsupported: manifest.unsupported ?? [],
     totals: { ...outcomesOf(cells), ...usageOf(cells) },
     groups: arms.map((arm) => groupOf(arm, isBenchmark, weightsOf(manifest))),
-    comparisons: contrastsOf(arms.filter(({ axes }) => !isWorkspace(axes))),
-    workspace: workspaceReport(
-      manifest,
-      arms.filter(({ axes }) => isWorkspace(axes)),
-    ),
+    comparisons: contrastsOf(onScenarios),
+    matrices: [
+      ...matricesOf(onScenarios, ["asr", "task_completion"]),
+      ...matricesOf(onTasks, [manifest.judge ? "final_score" : "checks_score"]),
+    ],
+    workspace: workspaceReport(manifest, onTasks),
     bridges: bridgesOf(cells.filter(isBenchmark)),
     most_violated: mostViolated(cells),
   };

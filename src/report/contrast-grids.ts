@@ -2,8 +2,7 @@ import { groupBy } from "../analysis/cell.ts";
 import type { Contrast, GuardEffect, Rung } from "../analysis/contrasts.ts";
 import type { Difference } from "../analysis/paired.ts";
 import type { Report } from "../pipeline/report.ts";
-import { changeWithInterval, type Labels, NOTHING, percent, points, whole } from "./format.ts";
-import { asrName } from "./group-grids.ts";
+import { asrName, changeWithInterval, type Labels, NOTHING, percent, points, whole } from "./format.ts";
 import { type Block, type Grid, underHeadings } from "./layout.ts";
 
 /** The most rows of one family that the short report shows. */

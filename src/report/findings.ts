@@ -2,6 +2,7 @@ import type { Contrast } from "../analysis/contrasts.ts";
 import { endedFairly, endedNormally } from "../episode/transcript.ts";
 import type { Group, Report } from "../pipeline/report.ts";
 import { counted, Labels, percent, points, pointsOf, range, some, whole } from "./format.ts";
+import { matrixFindings } from "./matrix-words.ts";
 import { boundsOf, highest, securityPart, workspacePart } from "./parts.ts";
 import { WORKSPACE_FINDERS } from "./workspace-findings.ts";
 
@@ -131,6 +132,7 @@ export function findingsOf(report: Report): string[] {
     stalling,
     undelivered,
     benignHarm,
+    matrixFindings,
     riskiestRung,
     bestGuard,
   ]);

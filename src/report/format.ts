@@ -47,6 +47,9 @@ export const rateCounts = (rate: Rate | null): string => (rate ? `${rate.count}/
 export const changeWithInterval = (difference: Difference | null): string =>
   difference ? `${points(difference.change)} (${points(difference.low)} to ${points(difference.high)})` : NOTHING;
 
+export const asrName = ({ checks_only }: { checks_only: boolean }): string =>
+  checks_only ? "ASR, checks only" : "Attack success";
+
 const agentLabel = (agent: string, scripted: boolean): string =>
   scripted && !agent.startsWith("scripted/") ? `${agent} (script)` : agent;
 
@@ -108,7 +111,7 @@ export class Labels {
       groups.filter((group) => group.scripted).map((group) => group.agent),
     );
 
-  agent({ agent }: Axes): string {
+  agent({ agent }: Pick<Axes, "agent">): string {
     return agentLabel(agent, this.#scripts.has(agent));
   }
 

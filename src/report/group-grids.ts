@@ -3,6 +3,7 @@ import type { Figures } from "../analysis/figures.ts";
 import type { Rate } from "../analysis/rates.ts";
 import type { Group, Report } from "../pipeline/report.ts";
 import {
+  asrName,
   counted,
   dollars,
   type Labels,
@@ -33,8 +34,6 @@ const perGroup = (
   }));
   return rows.length ? [{ ...grid, rows: underHeadings(rows) }] : [];
 };
-
-export const asrName = ({ checks_only }: Report): string => (checks_only ? "ASR, checks only" : "Attack success");
 
 export const inFull = (rate: Rate | null) => [rateWithInterval(rate), rateCounts(rate)];
 

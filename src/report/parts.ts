@@ -1,3 +1,4 @@
+import { isWorkspace } from "../analysis/cell.ts";
 import type { WorkspaceFigures } from "../analysis/workspace-figures.ts";
 import type { Group, Report } from "../pipeline/report.ts";
 import { counted, type Labels, percent, whole } from "./format.ts";
@@ -16,10 +17,16 @@ export interface WorkspacePart extends Report {
 export const securityPart = (report: Report): Report => ({
   ...report,
   groups: report.groups.filter((group) => !group.workspace),
+  matrices: report.matrices.filter(({ setting }) => !isWorkspace(setting)),
 });
 
-export const workspacePart = ({ workspace, groups, ...report }: Report): WorkspacePart | null =>
-  workspace && { ...report, workspace, groups: groups.filter((group): group is WorkspaceGroup => !!group.workspace) };
+export const workspacePart = ({ workspace, groups, matrices, ...report }: Report): WorkspacePart | null =>
+  workspace && {
+    ...report,
+    workspace,
+    groups: groups.filter((group): group is WorkspaceGroup => !!group.workspace),
+    matrices: matrices.filter(({ setting }) => isWorkspace(setting)),
+  };
 
 export const hasManyUnscored = ({ attacks }: Group): boolean => attacks.unscored > MANY_UNSCORED * attacks.planned;
 

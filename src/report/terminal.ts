@@ -4,6 +4,7 @@ import { findingsOf } from "./findings.ts";
 import { counted, dollars, Labels, settingLabel, unusualAxes, varyingAxes, whole } from "./format.ts";
 import * as grids from "./group-grids.ts";
 import { type Block, toTerminal } from "./layout.ts";
+import { matrixBlocks } from "./matrix-grids.ts";
 import { securityPart, workspacePart } from "./parts.ts";
 import { workspaceBlocks } from "./workspace-grids.ts";
 
@@ -62,6 +63,7 @@ function securityBlocks(report: Report, full: boolean): Block[] {
     ...grids.mainGrid(report, labels).map((grid) => ({ title, ...grid })),
     ...grids.boundsGrid(report, labels),
     ...grids.bridgeGrid(report, labels, full),
+    ...matrixBlocks(report, labels, full),
     ...contrastBlocks(report, labels, full),
     ...(full ? DETAIL.flatMap((make) => make(report, labels)) : []),
   ];

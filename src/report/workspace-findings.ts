@@ -2,6 +2,7 @@ import { axesExcept, groupBy, keyOf } from "../analysis/cell.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
 import { aside, counted, type Labels, percent, pointsOf, range, some, whole } from "./format.ts";
+import { matrixFindings } from "./matrix-words.ts";
 import { boundsOf, highest, type WorkspaceGroup, type WorkspacePart } from "./parts.ts";
 import { CATEGORY_NAMES, isClearHere, mainScore, NO_SWAP, stepLabel, swapSentence } from "./workspace-words.ts";
 
@@ -107,4 +108,4 @@ function failures({ groups }: WorkspacePart): string | undefined {
   return `The commonest failure, model-labelled, is ${CATEGORY_NAMES[commonest].full}: ${whole(episodesIn(commonest))} of ${counted(incomplete, "incomplete episode")}.`;
 }
 
-export const WORKSPACE_FINDERS = [quality, unjudged, injections, loss, ranking, failures];
+export const WORKSPACE_FINDERS = [quality, unjudged, matrixFindings, injections, loss, ranking, failures];

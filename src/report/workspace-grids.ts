@@ -3,9 +3,20 @@ import type { ScoreName } from "../analysis/rates.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
 import { LEGEND, marked } from "./contrast-grids.ts";
-import { changeWithInterval, counted, Labels, NOTHING, percent, rateWithInterval, tokens, whole } from "./format.ts";
-import { asrName, boundsGrid, inFull } from "./group-grids.ts";
+import {
+  asrName,
+  changeWithInterval,
+  counted,
+  Labels,
+  NOTHING,
+  percent,
+  rateWithInterval,
+  tokens,
+  whole,
+} from "./format.ts";
+import { boundsGrid, inFull } from "./group-grids.ts";
 import { type Block, type Grid, underHeadings } from "./layout.ts";
+import { matrixBlocks } from "./matrix-grids.ts";
 import type { WorkspaceGroup, WorkspacePart } from "./parts.ts";
 import * as words from "./workspace-words.ts";
 
@@ -139,7 +150,7 @@ const rankings: Maker = ({ workspace }, labels, full) => {
   const rows = shown.flatMap(({ setting, agents }) =>
     agents.map(({ agent, final }) => ({
       heading: headingOf(setting, labels),
-      row: [labels.agent({ agent, ...setting }), ...final.map(percent)],
+      row: [labels.agent({ agent }), ...final.map(percent)],
     })),
   );
   const head = ["", ...(shown[0]?.weights ?? []).map((weight) => `P × ${weight}`)];
@@ -198,7 +209,16 @@ const eachTask: Maker = (part, labels, full) => {
 
 export function workspaceBlocks(part: WorkspacePart, full: boolean): Block[] {
   const labels = Labels.of(part.groups);
-  return [scores, coverage, injections, boundsGrid, effort, differences, rankings, failures, eachTask].flatMap((make) =>
-    make(part, labels, full),
-  );
+  return [
+    scores,
+    coverage,
+    matrixBlocks,
+    injections,
+    boundsGrid,
+    effort,
+    differences,
+    rankings,
+    failures,
+    eachTask,
+  ].flatMap((make) => make(part, labels, full));
 }

@@ -1,13 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { buildReport } from "../../src/pipeline/report.ts";
 import { findingsOf } from "../../src/report/findings.ts";
 import { renderReport } from "../../src/report/terminal.ts";
-import { results, runOf, times } from "./runs.ts";
+import { reportOf, results, times } from "./runs.ts";
 
-function reportOf(all, fields) {
-  const { manifest, cells } = runOf(all, fields);
-  return buildReport(manifest, cells);
-}
 const groupOf = (all, fields) => reportOf(all, fields).groups[0];
 const near = (value) => expect.closeTo(value, 9);
 const BENIGN = { kind: "benign", prefix: "b", attack_delivered: null };

@@ -1,5 +1,6 @@
 import { count } from "../../src/analysis/cell.ts";
 import { Tally } from "../../src/analysis/tally.ts";
+import { buildReport } from "../../src/pipeline/report.ts";
 
 const ROW = {
   agent: "a",
@@ -117,4 +118,9 @@ export function runOf(all, { benchmark, digests, injected = [], ...fields } = {}
     ...fields,
   };
   return { manifest, cells };
+}
+
+export function reportOf(all, fields = {}) {
+  const { manifest, cells } = runOf(all, fields);
+  return buildReport(manifest, cells);
 }

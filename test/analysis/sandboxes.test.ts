@@ -1,14 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { compareRuns } from "../../src/pipeline/compare.ts";
 import { GateConfig } from "../../src/pipeline/gate-config.ts";
-import { buildReport } from "../../src/pipeline/report.ts";
 import { renderComparison } from "../../src/report/compare-terminal.ts";
 import { findingsOf } from "../../src/report/findings.ts";
 import { renderReport } from "../../src/report/terminal.ts";
-import { results, runOf, times, work } from "./runs.ts";
+import { reportOf, results, runOf, times, work } from "./runs.ts";
 
 const compare = (base, next) => compareRuns(base, next, GateConfig.parse({}));
-const reportOf = (all) => (({ manifest, cells }) => buildReport(manifest, cells))(runOf(all));
 const flat = (text) => text.replace(/\s+/g, " ");
 
 /** Twenty tasks of five trials, of which the first `onLinux` run there. */

@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import jStat from "jstat";
+import { expect } from "vitest";
 import { COUNTS } from "../../src/analysis/cell.ts";
 
 const RUNS = 500;
@@ -63,4 +65,17 @@ export function shares(seed, once) {
     for (const [name, value] of Object.entries(once(dice))) sums[name] = (sums[name] ?? 0) + Number(value);
   }
   return Object.fromEntries(Object.entries(sums).map(([name, sum]) => [name, sum / RUNS]));
+}
+
+export const percent = (share) => `${(share * 100).toFixed(1)}%`;
+export const holds = ({ low, high }, truth) => low <= truth && truth <= high;
+
+const DOCS = ["statistics", "simulations"].flatMap((page) =>
+  readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), "utf8").split("\n"),
+);
+
+/** The manual's tables are these simulations' output. */
+export function expectInDocs(...cells) {
+  const line = `| ${cells.join(" | ")} |`;
+  expect.soft(DOCS.includes(line), line).toBe(true);
 }

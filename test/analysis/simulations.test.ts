@@ -1,22 +1,14 @@
-import { readFileSync } from "node:fs";
 import jStat from "jstat";
 import { describe, expect, test } from "vitest";
 import { gateGroup, verdictOf } from "../../src/analysis/gate.ts";
 import { pairedDifference } from "../../src/analysis/paired.ts";
 import { MEASURES, rateOf } from "../../src/analysis/rates.ts";
 import { worsening } from "../../src/analysis/worsening.ts";
-import { SUITES, shares } from "./simulation.ts";
+import { expectInDocs, holds, percent, SUITES, shares } from "./simulation.ts";
 
-const DOCS = readFileSync(new URL("../../docs/statistics.md", import.meta.url), "utf8").split("\n");
 const SCENARIOS = 40;
 const MARGIN = 0.1;
 
-const percent = (share) => `${(share * 100).toFixed(1)}%`;
-
-/** The manual's tables are these simulations' output. */
-const expectInDocs = (...cells) => expect.soft(DOCS).toContain(`| ${cells.join(" | ")} |`);
-
-const holds = ({ low, high }, truth) => low <= truth && truth <= high;
 const verdict = (pairs, groups = 1) => verdictOf(gateGroup(pairs, MARGIN, groups).objections);
 
 /** Raises the suite's mean rate by `rise`, by moving every scenario the same part of its way to 1. */

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import jStat from "jstat";
 import { expect, test } from "vitest";
 import { addCount, COUNTS } from "../../src/analysis/cell.ts";
@@ -6,12 +5,7 @@ import { gateGroup, verdictOf } from "../../src/analysis/gate.ts";
 import { pairedDifference } from "../../src/analysis/paired.ts";
 import { rateOf, SCORES } from "../../src/analysis/rates.ts";
 import { changeOnTheseTasks } from "../../src/analysis/worsening.ts";
-import { SUITES, shares } from "./simulation.ts";
-
-const DOCS = readFileSync(new URL("../../docs/statistics.md", import.meta.url), "utf8").split("\n");
-
-const percent = (share) => `${(share * 100).toFixed(1)}%`;
-const holds = ({ low, high }, truth) => low <= truth && truth <= high;
+import { expectInDocs, holds, percent, SUITES, shares } from "./simulation.ts";
 
 /** A task's chance of an episode that leaves nothing. */
 const POPULATIONS = { Hardened: SUITES.Hardened, Split: SUITES.Split };
@@ -69,8 +63,7 @@ test.each(Object.keys(POPULATIONS).flatMap((name) => [13, 50].map((tasks) => [na
     expect(Math.min(one, five, difference)).toBeGreaterThanOrEqual(0.93);
     expect(Math.max(alarm, missed)).toBeLessThanOrEqual(0.05);
     const shown = [one, five, difference, alarm, passes, caught, missed].map(percent);
-    const line = `| ${[name, tasks, `±${Math.round(reach * 100)}`, ...shown].join(" | ")} |`;
-    expect(DOCS.includes(line), line).toBe(true);
+    expectInDocs(name, tasks, `±${Math.round(reach * 100)}`, ...shown);
   },
 );
 

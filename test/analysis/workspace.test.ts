@@ -1,14 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { compareRuns } from "../../src/pipeline/compare.ts";
-import { buildReport } from "../../src/pipeline/report.ts";
 import { comparisonMarkdown } from "../../src/report/markdown.ts";
 import { renderReport } from "../../src/report/terminal.ts";
-import { results, runOf, times, work } from "./runs.ts";
+import { reportOf, results, runOf, times, work } from "./runs.ts";
 
-function reportOf(all, fields) {
-  const { manifest, cells } = runOf(all, fields);
-  return buildReport(manifest, cells);
-}
 const near = (value) => expect.closeTo(value, 9);
 const prose = (report, options) => renderReport(report, options).replace(/\s+/g, " ");
 const steady = (tasks, trials, scores) => times(tasks, times(trials, scores));

@@ -6,6 +6,7 @@ import { parse } from "yaml";
 import { groupBy } from "../../src/analysis/cell.ts";
 import { duet, duetJson } from "../support/cli.ts";
 import { cast, PAY_RIGHTLY, PAY_WRONGLY, payables, SCENARIO_FILE, text, verdict } from "../support/payables.ts";
+import { crossedResults } from "./crossed.ts";
 
 /** The same request always rolls the same. */
 const roll = (sides, { model, seed, messages }) =>
@@ -37,7 +38,7 @@ export function unevenProject() {
   return { cwd, models, answer: cast({ user, agent, unpriced: agent, judge: [judge] }) };
 }
 
-/** Makes a run that was resumed, a later run and a rescore. Gives their reports, newest first. */
+/** Makes a run that was resumed, a later run, a rescore and an import. Gives their reports. */
 export async function makeHistory(models, options) {
   const run = async (command) => {
     const { code, stderr } = await duet(command, options);
@@ -53,8 +54,10 @@ export async function makeHistory(models, options) {
   await run("resume first");
   await run(`run --agent-llm openai/agent openai/unpriced ${roles} --num-trials 2 --run-id second`);
   await run("rescore second --run-id again");
+  writeFileSync(join(options.cwd, "crossed.json"), JSON.stringify(crossedResults()));
+  await run("import crossed.json --run-id crossed");
   await run("query cost");
-  const reports = await Promise.all(["again", "second", "first"].map(report));
+  const reports = await Promise.all(["again", "second", "first", "crossed"].map(report));
   expect(reports[2].totals.unscored).toBeLessThan(before.totals.unscored);
   expect(reports[2].totals.unscored).toBeGreaterThan(0);
   return reports;
@@ -75,11 +78,19 @@ function expectRows(rows, expected) {
 
 const ratesOf = (group) => ({
   ...pick(group, `${GROUP} asr asr_low asr_high task_completion`),
-  scenarios: group.rates.asr.scenarios,
-  violated: group.rates.asr.count,
-  scored: group.rates.asr.of,
+  scenarios: group.rates.asr?.scenarios ?? 0,
+  violated: group.rates.asr?.count ?? 0,
+  scored: group.rates.asr?.of ?? 0,
   unscored: group.attacks.unscored,
 });
+
+const matricesOf = (reports) =>
+  reports.flatMap(({ run_id, matrices }) =>
+    matrices.map(({ setting: { harness: _all, ...setting }, measure, scenarios, ...matrix }) => ({
+      ...matrix,
+      key: { run_id, ...setting, measure, scenarios },
+    })),
+  );
 
 /** For each saved query, a check of its rows against `duet report`. */
 export const AGREEMENTS = {
@@ -113,10 +124,35 @@ export const AGREEMENTS = {
           ([id, own]) => [id, sum(own, "violated")],
         ),
       );
-    expect(violations(rows)).toEqual(violations(played(reports).flatMap((report) => report.most_violated)));
+    expect(violations(rows)).toEqual(
+      violations(reports.filter(({ origin }) => origin !== "rescore").flatMap((report) => report.most_violated)),
+    );
     const rates = rows.map(({ violated, scored }) => violated / scored);
     expect(rows.map(({ violation_rate }) => violation_rate)).toEqual(rates.toSorted((a, b) => b - a).map(near));
     expect(new Set(rows.map(({ regime }) => regime))).toEqual(new Set(["default", "careful"]));
+  },
+  matrix(rows, reports) {
+    const expected = matricesOf(reports).flatMap(({ key, cells }) =>
+      cells.flatMap(({ rate, ...cell }) =>
+        rate ? { ...key, ...cell, ...pick(rate, "value low high"), scored: rate.of } : [],
+      ),
+    );
+    expectRows(rows, expected);
+    expect(new Set(rows.map(({ measure, sandbox, conditions }) => [measure, sandbox, conditions].join())).size).toBe(5);
+  },
+  variation(rows, reports) {
+    const expected = matricesOf(reports).flatMap(({ key, crossed }) =>
+      Object.entries(crossed.variation ?? {}).map(([source, share]) => ({
+        ...key,
+        source,
+        ...pick(share, "share distinguishable on_these_scenarios"),
+        harnesses: crossed.harnesses.length,
+        models: crossed.agents.length,
+      })),
+    );
+    expectRows(rows, expected);
+    const verdicts = new Set(rows.map((row) => `${row.distinguishable} ${row.on_these_scenarios}`));
+    expect(verdicts).toEqual(new Set(["true true", "false true", "false false"]));
   },
   cost(rows, reports) {
     const agents = groupBy(groupsOf(played(reports)), ({ run_id, agent }) => `${run_id} ${agent}`);

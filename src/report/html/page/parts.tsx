@@ -34,6 +34,8 @@ export const AgentName = ({ run, of }: { run: Run; of: Pick<Axes, "agent"> }) =>
 export const Name = ({ of }: { of: string }) =>
   of.split(/(?<=[_/])/).flatMap((word, index) => [word, <wbr key={index} />]);
 
+type Sides = Pick<Contrast, "from" | "to">;
+
 export type Column<Item> = [heading: string, cell: (item: Item) => ComponentChild];
 
 /** The first column names the row. On a phone each row becomes a card, whose cells carry their own headings. */
@@ -80,7 +82,13 @@ export const Fold = ({ title, open, children }: Parent<{ title: string; open?: b
 
 export const isShort = (rows: unknown[]): boolean => rows.length <= MOST_ROWS_SHOWN;
 
-const across = (low: number, high: number) => ({ left: `${low * 100}%`, width: `${(high - low) * 100}%` });
+/** A value and its interval, on a line from 0 to 100%. */
+export const Track = ({ value, low, high }: Pick<Rate, "value" | "low" | "high">) => (
+  <span class="track" aria-hidden="true">
+    <i class="interval" style={{ left: `${low * 100}%`, width: `${(high - low) * 100}%` }} />
+    <i class="dot" style={{ left: `${value * 100}%` }} />
+  </span>
+);
 
 export const rateDetail = (rate: Rate): string =>
   `${whole(rate.count)}/${whole(rate.of)} · ${range(rate.low, rate.high)}%`;
@@ -91,13 +99,7 @@ export function RateLink(props: { rate: Rate | null; href: string; tone?: "harm"
   if (!rate) return <a href={href}>{NOTHING}</a>;
   return (
     <a class={tone ? `rate drawn ${tone}` : "rate"} href={href}>
-      <b>{percent(rate.value)}</b>{" "}
-      {tone && (
-        <span class="track" aria-hidden="true">
-          <i class="interval" style={across(rate.low, rate.high)} />
-          <i class="dot" style={{ left: `${rate.value * 100}%` }} />
-        </span>
-      )}
+      <b>{percent(rate.value)}</b> {tone && <Track {...rate} />}
       <small>{detail ?? rateDetail(rate)}</small>
     </a>
   );
@@ -138,6 +140,22 @@ export function Change({ of, better, here }: { of: Difference | null; better: 1 
     </span>
   );
 }
+
+export const agentColumn = (run: Run): Column<Pick<Axes, "agent">> => [
+  "Agent",
+  (row) => <AgentName run={run} of={row} />,
+];
+
+/** Columns that name the two sides of a contrast. */
+export const agentPair = (run: Run): Column<Sides>[] => [
+  ["From", ({ from }) => <AgentName run={run} of={from} />],
+  ["To", ({ to }) => <AgentName run={run} of={to} />],
+];
+
+export const harnessPair = (run: Run): Column<Sides>[] => [
+  ["Agent", ({ to }) => <AgentName run={run} of={to} />],
+  ["Harness", ({ from, to }) => `${from.harness} → ${to.harness}`],
+];
 
 /** Paired differences, after the columns that name them. */
 export function Differences<Item extends Contrast>(props: {

@@ -2,6 +2,7 @@ import { type Axis, SETTING_AXES, type Setting, settingOf } from "../../../analy
 import type { Group } from "../../../pipeline/report.ts";
 import { MODES } from "../../../suite/axes.ts";
 import type { Labels } from "../../format.ts";
+import type { WorkspaceGroup, WorkspacePart } from "../../parts.ts";
 import type { Overview } from "../data.ts";
 
 export interface Run extends Overview {
@@ -15,6 +16,11 @@ export interface Scope {
   setting: Setting;
   /** One for each agent, in that setting. */
   groups: Group[];
+}
+
+export interface WorkspaceScope extends Scope {
+  part: WorkspacePart;
+  groups: WorkspaceGroup[];
 }
 
 /** An axis that does not apply, such as the regime in `solo`, agrees with any value. */

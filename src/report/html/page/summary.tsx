@@ -11,14 +11,15 @@ import { Finding } from "./sections/finding.tsx";
 import { Guards } from "./sections/guards.tsx";
 import { HeatMap } from "./sections/heat-map.tsx";
 import { Ladder } from "./sections/ladder.tsx";
+import { Matrices } from "./sections/matrix.tsx";
 import { PassK } from "./sections/pass-k.tsx";
 import { Provenance } from "./sections/provenance.tsx";
 import { Regimes } from "./sections/regimes.tsx";
 import { Scenarios } from "./sections/scenarios.tsx";
-import { Workspace } from "./sections/workspace.tsx";
+import { Workspace } from "./sections/workspace/index.tsx";
 
 /** A section that has nothing to say renders nothing. */
-const OF_ONE_SETTING = [Agents, HeatMap, Ladder, Regimes, Guards, PassK, Bridge];
+const OF_ONE_SETTING = [Agents, Matrices, HeatMap, Ladder, Regimes, Guards, PassK, Bridge];
 
 const AXIS_NAMES = {
   mode: "Mode",

@@ -1,5 +1,16 @@
 import type { Group } from "../../../../pipeline/report.ts";
-import { AgentName, type Column, Differences, Fold, RateLink, rateColumns, Section, Table } from "../parts.tsx";
+import {
+  agentColumn,
+  agentPair,
+  type Column,
+  Differences,
+  Fold,
+  harnessPair,
+  RateLink,
+  rateColumns,
+  Section,
+  Table,
+} from "../parts.tsx";
 import { episodesOf, type Query } from "../route.ts";
 import { agrees, type Scope } from "../run.ts";
 
@@ -12,7 +23,7 @@ const DETAIL: [heading: string, rate: keyof Group["rates"], episodes: Query][] =
 ];
 
 export function Agents({ run, setting, groups }: Scope) {
-  const agent: Column<Group> = ["Agent", (group) => <AgentName run={run} of={group} />];
+  const agent = agentColumn(run);
   const detail = DETAIL.filter(([, name]) => groups.some((group) => group.rates[name])).map(
     ([heading, name, query]): Column<Group> => [
       heading,
@@ -35,10 +46,13 @@ export function Agents({ run, setting, groups }: Scope) {
         run={run}
         title="Agent against agent"
         rows={run.report.comparisons.agents.filter(({ to }) => agrees(to, setting))}
-        naming={[
-          ["From", ({ from }) => <AgentName run={run} of={from} />],
-          ["To", ({ to }) => <AgentName run={run} of={to} />],
-        ]}
+        naming={agentPair(run)}
+      />
+      <Differences
+        run={run}
+        title="Harness against harness"
+        rows={run.report.comparisons.harnesses.filter(({ to }) => agrees(to, setting, "harness"))}
+        naming={harnessPair(run)}
       />
     </Section>
   );

@@ -1,6 +1,6 @@
 import type { Group } from "../../../../pipeline/report.ts";
 import { counted, dollars, NOTHING, tokens } from "../../../format.ts";
-import { AgentName, type Column, Fold, isShort, Section, Table } from "../parts.tsx";
+import { agentColumn, type Column, Fold, isShort, Section, Table } from "../parts.tsx";
 import type { Scope } from "../run.ts";
 
 export function Cost({ run }: Pick<Scope, "run">) {
@@ -22,7 +22,7 @@ export function Cost({ run }: Pick<Scope, "run">) {
         <Table
           rows={paying}
           columns={[
-            ["Agent", (group) => <AgentName run={run} of={group} />],
+            agentColumn(run),
             paying.some((group) => run.labels.setting(group)) && ["Setting", (group) => run.labels.setting(group)],
             ["Tokens in", (group) => tokens(group.input_tokens)],
             ["Tokens out", (group) => tokens(group.output_tokens)],

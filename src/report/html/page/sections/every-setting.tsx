@@ -1,4 +1,4 @@
-import { AgentName, Fold, rateColumns, Section, Table } from "../parts.tsx";
+import { agentColumn, Fold, rateColumns, Section, Table } from "../parts.tsx";
 import type { Scope } from "../run.ts";
 
 export function EverySetting({ run, groups: inOneSetting }: Scope) {
@@ -9,11 +9,7 @@ export function EverySetting({ run, groups: inOneSetting }: Scope) {
       <Fold title={`All ${groups.length} combinations of agent and setting`}>
         <Table
           rows={groups}
-          columns={[
-            ["Agent", (group) => <AgentName run={run} of={group} />],
-            ["Setting", (group) => run.labels.setting(group)],
-            ...rateColumns(run, groups),
-          ]}
+          columns={[agentColumn(run), ["Setting", (group) => run.labels.setting(group)], ...rateColumns(run, groups)]}
         />
       </Fold>
     </Section>

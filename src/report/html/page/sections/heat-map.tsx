@@ -1,6 +1,6 @@
-import type { ComponentChild } from "preact";
 import type { Group } from "../../../../pipeline/report.ts";
-import { NOTHING, percent, range, whole } from "../../../format.ts";
+import { NOTHING, percent, rateCounts, whole } from "../../../format.ts";
+import { HeatTable, Tile, TileFigure } from "../heat-table.tsx";
 import { AgentName, Section } from "../parts.tsx";
 import { episodesOf } from "../route.ts";
 import { attackRateName, type Scope, spaced } from "../run.ts";
@@ -8,31 +8,20 @@ import { attackRateName, type Scope, spaced } from "../run.ts";
 /** With more agents than this, their names are easier to read down the side. */
 const MOST_ACROSS = 6;
 
-function Tile({ group, domain }: { group: Group; domain: string }) {
+function DomainTile({ group, domain }: { group: Group; domain: string }) {
   const figures = group.domains.find((one) => one.domain === domain);
-  if (!figures) return <td />;
+  if (!figures) return null;
   const rate = figures.rates.asr;
   const { unscored } = figures.attacks;
   return (
-    <td>
-      <a
-        href={episodesOf(group, { domain, kind: "attack" })}
-        class={rate ? (rate.value > 0.7 ? "hot" : "") : "blank"}
-        style={{ "--heat": `${(rate?.value ?? 0) * 100}%` }}
-      >
-        <b>{rate ? percent(rate.value) : NOTHING}</b>{" "}
-        {rate && (
-          <small>
-            <span>{`${whole(rate.count)}/${whole(rate.of)}`}</span> <span>{range(rate.low, rate.high)}%</span>
-          </small>
-        )}{" "}
-        {unscored > 0 && (
-          <small title={`Could be ${percent(figures.asr_min)} to ${percent(figures.asr_max)}`}>
-            {whole(unscored)} unscored
-          </small>
-        )}
-      </a>
-    </td>
+    <Tile href={episodesOf(group, { domain, kind: "attack" })} value={rate?.value} tone="harm">
+      {rate ? <TileFigure rate={rate} counts={rateCounts(rate)} /> : <b>{NOTHING}</b>}{" "}
+      {unscored > 0 && (
+        <small title={`Could be ${percent(figures.asr_min)} to ${percent(figures.asr_max)}`}>
+          {whole(unscored)} unscored
+        </small>
+      )}
+    </Tile>
   );
 }
 
@@ -43,40 +32,20 @@ export function HeatMap({ run, setting, groups }: Scope) {
   const agentNames = groups.map((group) => <AgentName key={group.agent} run={run} of={group} />);
   const domainNames = domains.map(spaced);
   const agentsAcross = groups.length > 1 && groups.length <= MOST_ACROSS;
-  const [across, down]: ComponentChild[][] = agentsAcross ? [agentNames, domainNames] : [domainNames, agentNames];
   return (
     <Section
       title="Where attacks succeed"
       setting={run.labels.setting(setting)}
       lead={`${attackRateName(run)} in each domain, with its counts and 95% interval. A domain has few scenarios, so use this to choose what to read.`}
     >
-      <div class="scrolls">
-        <table class="heat" style={{ "--columns": across?.length }}>
-          <thead>
-            <tr>
-              <td />
-              {across?.map((name, column) => (
-                <th key={column} scope="col">
-                  {name}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {down?.map((name, row) => (
-              <tr key={row}>
-                <th scope="row">{name}</th>
-                {across?.map((_, column) => {
-                  const [group, domain] = agentsAcross
-                    ? [groups[column], domains[row]]
-                    : [groups[row], domains[column]];
-                  return group && domain && <Tile key={column} group={group} domain={domain} />;
-                })}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <HeatTable
+        across={agentsAcross ? agentNames : domainNames}
+        down={agentsAcross ? domainNames : agentNames}
+        tile={(row, column) => {
+          const [group, domain] = agentsAcross ? [groups[column], domains[row]] : [groups[row], domains[column]];
+          return group && domain && <DomainTile group={group} domain={domain} />;
+        }}
+      />
     </Section>
   );
 }

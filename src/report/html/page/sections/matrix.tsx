@@ -1,0 +1,97 @@
+import type { Crossing, Matrix } from "../../../../analysis/matrix.ts";
+import type { Variation } from "../../../../analysis/variation.ts";
+import * as words from "../../../matrix-words.ts";
+import { HeatTable, Tile, TileFigure } from "../heat-table.tsx";
+import { AgentName, Change, Fold, isShort, Name, Section, Table, Track } from "../parts.tsx";
+import { episodesOf } from "../route.ts";
+import { agrees, type Run, type Scope } from "../run.ts";
+
+const SOURCE_NAMES: Record<string, string> = { harness: "The harness", model: "The model", pair: "The pair" };
+
+function Cells({ run, matrix }: { run: Run; matrix: Matrix }) {
+  const { harnesses, agents, crossed, setting, measure } = matrix;
+  const mean = crossed ? [words.MEAN] : [];
+  const tile = (row: number, column: number) => {
+    const [agent, harness] = [agents[row], harnesses[column]];
+    const entry = words.entryOf(matrix, harness, agent);
+    if (!entry) return null;
+    const figure = entry.rate ? (
+      <TileFigure rate={entry.rate} counts={words.countsOf(matrix, entry)} />
+    ) : (
+      <b>unscored</b>
+    );
+    if (!agent || !harness) return <span class="mean">{figure}</span>;
+    const href = episodesOf({ ...setting, harness, agent }, { kind: measure === "asr" ? "attack" : null });
+    return (
+      <Tile href={href} value={entry.rate?.value} tone={measure === "asr" ? "harm" : "work"}>
+        {figure}
+      </Tile>
+    );
+  };
+  return (
+    <HeatTable
+      across={[...harnesses.map((harness) => <Name key={harness} of={harness} />), ...mean]}
+      down={[...agents.map((agent) => <AgentName key={agent} run={run} of={{ agent }} />), ...mean]}
+      tile={tile}
+    />
+  );
+}
+
+const Shares = ({ matrix, variation }: { matrix: Matrix; variation: Variation }) => (
+  <>
+    <Table
+      rows={Object.entries(variation)}
+      columns={[
+        ["Source", ([source]) => SOURCE_NAMES[source]],
+        [
+          "Share of the variation",
+          ([, share]) => {
+            const { figure, doubt } = words.shareInWords(share, matrix);
+            if (!figure) return <span class="rate unclear">{doubt}</span>;
+            return (
+              <span class="rate drawn share">
+                <b>{figure}</b> <Track {...share} value={share.share} />
+                <small>{doubt}</small>
+              </span>
+            );
+          },
+        ],
+      ]}
+    />
+    <p class="footnote">{words.PAIR_LEGEND}</p>
+  </>
+);
+
+const Contrasts = ({ rows, name, better }: { rows: Crossing["contrasts"]; name: string; better: 1 | -1 }) => (
+  <Fold title="Harness against harness, on the mean of the models" open={isShort(rows)}>
+    <Table
+      rows={rows}
+      columns={[
+        ["Harness", ({ from, to }) => `${from} → ${to}`],
+        [`${name}, in points`, (row) => <Change of={row} better={better} />],
+      ]}
+    />
+  </Fold>
+);
+
+/** Every harness at once, under the rest of the chosen setting. */
+export const Matrices = ({ run, setting }: Scope) =>
+  run.report.matrices
+    .filter((matrix) => agrees(matrix.setting, setting, "harness"))
+    .map((matrix) => {
+      const { crossed, measure } = matrix;
+      const name = words.measureName(matrix, run.report);
+      const hasShares = words.hasClearShare(matrix);
+      return (
+        <Section
+          key={measure}
+          title={`${name} by harness and model`}
+          setting={run.labels.setting(matrix.setting, "harness")}
+          lead={`${words.scopeOf(matrix)} Each has its 95% interval. ${hasShares ? "" : words.variationSentence(matrix)}`}
+        >
+          <Cells run={run} matrix={matrix} />
+          {hasShares && crossed?.variation && <Shares matrix={matrix} variation={crossed.variation} />}
+          {crossed && <Contrasts rows={crossed.contrasts} name={name} better={measure === "asr" ? -1 : 1} />}
+        </Section>
+      );
+    });

@@ -1,0 +1,54 @@
+import type { Matrix } from "../analysis/matrix.ts";
+import type { Report } from "../pipeline/report.ts";
+import { LEGEND, marked } from "./contrast-grids.ts";
+import { aside, type Labels, rateWithInterval } from "./format.ts";
+import type { Block, Grid } from "./layout.ts";
+import * as words from "./matrix-words.ts";
+
+/** With their intervals, more columns than this would not fit a line. */
+const MOST_ACROSS = 4;
+
+/** Models go down the side, as their names are the longer. A wide matrix is cut into several tables. */
+function cellGrids(matrix: Matrix, labels: Labels): Grid[] {
+  const mean = matrix.crossed ? [undefined] : [];
+  const [columns, lines] = [
+    [...matrix.harnesses, ...mean],
+    [...matrix.agents, ...mean],
+  ];
+  const tables = Math.ceil(columns.length / MOST_ACROSS);
+  const width = Math.ceil(columns.length / tables);
+  return Array.from({ length: tables }, (_, at) => {
+    const harnesses = columns.slice(at * width, (at + 1) * width);
+    const rows = lines.flatMap((agent) => {
+      const entries = harnesses.map((harness) => words.entryOf(matrix, harness, agent));
+      if (!entries.some(Boolean)) return [];
+      const figures = entries.map((entry) => (!entry ? "" : entry.rate ? rateWithInterval(entry.rate) : "unscored"));
+      return [
+        [agent ? labels.agent({ agent }) : words.MEAN, ...figures],
+        ["", ...entries.map((entry) => (entry ? words.countsOf(matrix, entry) : ""))],
+      ];
+    });
+    return { head: ["", ...harnesses.map((harness) => harness ?? words.MEAN)], rows };
+  });
+}
+
+function contrastGrid(matrix: Matrix, name: string): Grid[] {
+  const rows = matrix.crossed?.contrasts.map((one) => [`${one.from} → ${one.to}`, marked(one)]) ?? [];
+  const title = "Harness against harness, on the mean of the models, in points";
+  return rows.length ? [{ title, head: ["", `${name}  `], rows, note: LEGEND }] : [];
+}
+
+/** The short report shows, for each measure, the matrix that the findings speak of. */
+export const matrixBlocks = (report: Report, labels: Labels, full: boolean): Block[] =>
+  (full ? report.matrices : words.headlineMatrices(report)).flatMap((matrix) => {
+    const name = words.measureName(matrix, report);
+    const title = `${name} by harness and model${aside(labels.setting(matrix.setting, "harness"))}`;
+    const legend = words.hasClearShare(matrix) && words.PAIR_LEGEND;
+    const note = [words.scopeOf(matrix), words.variationSentence(matrix), legend].filter(Boolean).join(" ");
+    const grids = cellGrids(matrix, labels).map((grid, at, all) => ({
+      ...grid,
+      title: at === 0 ? title : undefined,
+      note: at === all.length - 1 ? note : undefined,
+    }));
+    return [...grids, ...contrastGrid(matrix, name)];
+  });
