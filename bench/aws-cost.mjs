@@ -1,7 +1,8 @@
 // What a run would cost on AWS: the stack's requests and time, counted in moto, at us-east-1 list prices.
 import assert from "node:assert/strict";
 import { SFN } from "@aws-sdk/client-sfn";
-import { most, sum, withCloud } from "./support/cloud-run.mjs";
+import { most, withCloud } from "./support/cloud-run.mjs";
+import { sum } from "./support/family.mjs";
 import { median } from "./support/measure.mjs";
 
 const EPISODES = 200;

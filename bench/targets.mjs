@@ -4,7 +4,22 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { duet, folder, inMegabytes, inSeconds, MODELS, measure, median, node, printHead, printRow, ROOT, Skipped, someScenarios, withStandIn } from "./support/measure.mjs";
+import {
+  duet,
+  folder,
+  inMegabytes,
+  inSeconds,
+  MODELS,
+  measure,
+  median,
+  node,
+  printHead,
+  printRow,
+  ROOT,
+  Skipped,
+  someScenarios,
+  withStandIn,
+} from "./support/measure.mjs";
 
 const BARE_LOOP = join(import.meta.dirname, "support/bare-loop.mjs");
 const [SCENARIOS, CALLS, PROBES, AT_ONCE] = [40, 14, 3, 240];
@@ -29,7 +44,14 @@ function judge(work, measured, baseline, ratio, target, isMet) {
 }
 
 const judgeRatio = (work, own, baselineName, baseline, most) =>
-  judge(work, inSeconds(own), `${baselineName}: ${inSeconds(baseline)}`, `${(own / baseline).toFixed(2)}×`, `≤ ${most}×`, own / baseline <= most);
+  judge(
+    work,
+    inSeconds(own),
+    `${baselineName}: ${inSeconds(baseline)}`,
+    `${(own / baseline).toFixed(2)}×`,
+    `≤ ${most}×`,
+    own / baseline <= most,
+  );
 
 /** What Duet sends in one episode of each scenario, as a file for the bare loop. */
 async function recordRequests({ env }) {
@@ -54,7 +76,13 @@ async function recordRequests({ env }) {
 async function overhead(work, requests, { episodes, latencyMs, repeats, figure, most }) {
   await withStandIn(`--latency-ms ${latencyMs}`, async ({ env, stats }) => {
     const loop = (transport) => () => node([BARE_LOOP, requests, episodes, AT_ONCE, transport], { env });
-    const [own, bare, lean] = await sideBySide(repeats, figure, () => paidRun(episodes, AT_ONCE, env), loop("fetch"), loop("http"));
+    const [own, bare, lean] = await sideBySide(
+      repeats,
+      figure,
+      () => paidRun(episodes, AT_ONCE, env),
+      loop("fetch"),
+      loop("http"),
+    );
     assert.equal((await stats()).answered, repeats * (3 * episodes * CALLS + PROBES));
     judgeRatio(work, own, "bare loop", bare, most);
     printRow("", "", `the same over \`node:http\`: ${inSeconds(lean)}`, `${(own / lean).toFixed(2)}×`, "", "");
@@ -78,11 +106,18 @@ const large = await scriptedRun(100_000);
 judgeRatio("100,000 scripted episodes, wall time", large.seconds, "10,000", small, 11);
 judge("The same, peak memory", inMegabytes(large.megabytes), "", "", "< 400 MB", large.megabytes < 400);
 
-const [help, nothing] = await sideBySide(21, "seconds", () => duet("--help"), () => node(["-e", "0"]));
+const [help, nothing] = await sideBySide(
+  21,
+  "seconds",
+  () => duet("--help"),
+  () => node(["-e", "0"]),
+);
 judgeRatio("`duet --help`", help, "`node -e 0`", nothing, 3);
 const demo = () => {
   const out = folder();
-  return measure(["npm", "start", "--no-update-notifier", "--", "--out", out, "--html", join(out, "report.html")], { cwd: ROOT });
+  return measure(["npm", "start", "--no-update-notifier", "--", "--out", out, "--html", join(out, "report.html")], {
+    cwd: ROOT,
+  });
 };
 const [start] = await sideBySide(3, "seconds", demo);
 judge("`npm start` after the build", inSeconds(start), "", "", "≤ 3 s", start <= 3);

@@ -4,7 +4,8 @@ import { pathToFileURL } from "node:url";
 const [file, name] = process.argv.slice(2);
 const handler = (await import(pathToFileURL(file)))[name];
 const cpuSoFarMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
-let startCpuMs = cpuSoFarMs();
+const peakMb = () => process.resourceUsage().maxRSS / 1024;
+let start = { startMs: performance.now(), startCpuMs: cpuSoFarMs(), startMb: peakMb() };
 let cpuBeforeMs = 0;
 
 process.on("disconnect", () => process.exit());
@@ -16,8 +17,8 @@ process.on("message", async ({ event, timeMs }) => {
     (error) => ({ error: { errorType: error.name, errorMessage: error.message } }),
   );
   const cpuMs = cpuSoFarMs() - cpuBeforeMs;
-  process.send({ ...outcome, startCpuMs, peakMb: process.resourceUsage().maxRSS / 1024, cpuMs });
+  process.send({ ...outcome, ...start, peakMb: peakMb(), cpuMs });
   cpuBeforeMs += cpuMs;
-  startCpuMs = undefined;
+  start = undefined;
 });
 process.send("ready");
