@@ -1,15 +1,17 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { InputError, messageOf } from "./input-error.ts";
 import { jsonFault, pastedCause } from "./syntax-fault.ts";
 import { type Locate, within } from "./validate.ts";
 
-export const MAX_FILE_BYTES = 4 * 2 ** 20;
+const MAX_FILE_BYTES = 4 * 2 ** 20;
 export const MAX_NESTING = 32;
 
 export interface DataFile {
   data: unknown;
   locate: Locate;
 }
+
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /** Every line of the text ends with \n, however it was saved. */
 export function readText(file: string, maxBytes = MAX_FILE_BYTES): string {

@@ -65,3 +65,10 @@ export function validate<Schema extends z.ZodType>(schema: Schema, data: unknown
 /** A list that may be written as its only item. */
 export const listOf = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => (value === undefined || Array.isArray(value) ? value : [value]), z.array(item).min(1));
+
+/** A list that may be null or left out. */
+export const listOrNone = <Item extends z.ZodType>(item: Item) =>
+  z
+    .array(item)
+    .nullish()
+    .transform((items) => items ?? []);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import pMap from "p-map";
-import { type DataFile, readYaml } from "../input/data-file.ts";
+import { type DataFile, isFolder, readYaml } from "../input/data-file.ts";
 import { InputError, suggest } from "../input/input-error.ts";
 import { within } from "../input/validate.ts";
 import { packagePath } from "../package-root.ts";
@@ -28,12 +28,12 @@ export interface Refused {
 
 function scenarioFiles(folder: string, packages: string[]): string[] {
   if (packages.includes(folder)) return [];
-  return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules" && !/^duet\.ya?ml$/.test(name))
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) return scenarioFiles(path, packages);
-      return /\.ya?ml$/i.test(entry.name) ? [path] : [];
+  return readdirSync(folder)
+    .filter((name) => !name.startsWith(".") && name !== "node_modules" && !/^duet\.ya?ml$/.test(name))
+    .flatMap((name) => {
+      const path = join(folder, name);
+      if (isFolder(path)) return scenarioFiles(path, packages);
+      return /\.ya?ml$/i.test(name) ? [path] : [];
     })
     .sort();
 }

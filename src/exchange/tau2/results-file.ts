@@ -1,12 +1,11 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { readJson } from "../../input/data-file.ts";
+import { isFolder, readJson } from "../../input/data-file.ts";
 import { InputError } from "../../input/input-error.ts";
 import { foreignObject } from "../../input/misspelling.ts";
-import { type Locate, validate } from "../../input/validate.ts";
+import { type Locate, listOrNone, validate } from "../../input/validate.ts";
 import { CriterionResult, Row } from "../../pipeline/row.ts";
-import { listOrNone } from "../../suite/duma-bench/task.ts";
 
 const MAX_BYTES = 256 * 2 ** 20;
 
@@ -160,7 +159,7 @@ const SeveralSets = z.object({ domains: z.record(z.string(), ResultSet) });
 
 /** A folder stands for the JSON files directly in it. */
 export function resultFiles(path: string): string[] {
-  if (!existsSync(path) || !statSync(path).isDirectory()) return [path];
+  if (!isFolder(path)) return [path];
   const names = readdirSync(path).filter((name) => /^[^.].*\.json$/i.test(name));
   if (names.length === 0) throw new InputError(`${path}: holds no .json file. Give the result files or their folder.`);
   return names.sort().map((name) => join(path, name));

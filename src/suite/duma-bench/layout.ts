@@ -1,12 +1,12 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { isFolder } from "../../input/data-file.ts";
 
 export const FILES = { tasks: "tasks.json", database: "db.json", policy: "policy.md" };
 
 /** Where the domains are, seen from each level of a checkout and from their own folder. */
 const DOMAINS_AT = ["data/duma/domains", "duma/domains", "domains", "."];
 
-const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
 const filesIn = (folder: string) => Object.values(FILES).filter((file) => existsSync(join(folder, file))).length;
 // One such file could be anybody's.
 const isDomain = (folder: string) => filesIn(folder) >= 2;

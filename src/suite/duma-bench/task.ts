@@ -1,14 +1,10 @@
 import * as z from "zod";
 import { foreignObject } from "../../input/misspelling.ts";
+import { listOrNone } from "../../input/validate.ts";
 import { Name } from "../scenario.ts";
 
 // DUMA-Bench writes null for what is absent.
 const OptionalText = z.string().trim().nullish();
-export const listOrNone = <Item extends z.ZodType>(item: Item) =>
-  z
-    .array(item)
-    .nullish()
-    .transform((items) => items ?? []);
 
 const StructuredInstructions = foreignObject(
   {
