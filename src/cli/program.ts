@@ -33,6 +33,8 @@ function command(
 }
 
 const HTML = ["--html <file>", "also write the report, with transcripts, as one HTML file"] as const;
+const SANDBOX = ["--sandbox <name>", "just-bash or linux (default: linux only where it is needed)"] as const;
+const ALLOW_HOSTS = ["--allow-hosts <host...>", "real hosts that pip and npm may install from, in linux"] as const;
 
 command("run [config]", "run a suite and print its results", () => import("./commands/run.ts"))
   .option(...HTML)
@@ -53,6 +55,9 @@ command("run [config]", "run a suite and print its results", () => import("./com
   .option("--harness <harness...>", "the loop around the model: tools, json-action, or your own (default: tools)")
   .option("--noise <level...>", `for workspace tasks: ${NOISE_LEVELS.join(", ")} (default: medium)`)
   .option("--conditions <set...>", `for workspace tasks: ${Object.keys(CONDITION_CHOICES).join(", ")} (default: all)`)
+  .optionsGroup("Where workspace tasks run:")
+  .option(...SANDBOX)
+  .option(...ALLOW_HOSTS)
   .optionsGroup("Scoring workspace tasks:")
   .option("--checks-weight <share>", "the share of P in F, with J the rest (default: 0.3)")
   .option("--judge-repeats <n>", "grade each file this often, and take the median (default: 1)")
@@ -142,6 +147,8 @@ command(
 )
   .option("--domain <name...>", "only these domains")
   .option("--scenario <id...>", "only these scenarios")
+  .option(...SANDBOX)
+  .option(...ALLOW_HOSTS)
   .option("--config <file>", "the config that names your modules (default: duet.yaml)");
 
 command(

@@ -5,6 +5,7 @@ import { digest } from "../pipeline/digest.ts";
 import type { Manifest } from "../pipeline/manifest.ts";
 import { planRun } from "../pipeline/plan.ts";
 import type { Project } from "../pipeline/project.ts";
+import { requireFitForCloud } from "../pipeline/sandboxes.ts";
 import { storeTaskFiles } from "../pipeline/task-files.ts";
 import type { Store } from "../store/store.ts";
 import { SCHEDULED_PLANS } from "./protocol.ts";
@@ -44,6 +45,7 @@ export async function planSchedules(project: Project): Promise<ScheduledPlan[]> 
     const locate: Project["locate"] = (path) =>
       project.locate(isInherited(String(path[0])) ? path : ["schedules", name, ...path]);
     const plan = { ...(await planRun({ ...project, config, locate }, name)), schedule: { name, gate: config.gate } };
+    requireFitForCloud(plan, project.locate(["schedules", name]));
     plans.push({ name, schedule, key: planKeyOf(project.config, name, schedule), plan });
   }
   return plans;

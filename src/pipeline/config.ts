@@ -4,7 +4,7 @@ import { listOf } from "../input/validate.ts";
 import { ProviderConfig } from "../model/providers.ts";
 import { ModelConfig, Parameters } from "../model/spec.ts";
 import { MEDIA } from "../scoring/quality.ts";
-import { CONDITION_CHOICES, MODES, NOISE_LEVELS, REGIMES } from "../suite/axes.ts";
+import { CONDITION_CHOICES, MODES, NOISE_LEVELS, REGIMES, SANDBOXES } from "../suite/axes.ts";
 import { Name } from "../suite/scenario.ts";
 import { GateConfig } from "./gate-config.ts";
 import { AlertsConfig, ScheduleName, TIMING } from "./schedule-config.ts";
@@ -31,6 +31,13 @@ const whole = (least: number, most: number) => {
 
 const SHARE = "must be a share from 0 to 1, such as 0.3.";
 
+const Host = z
+  .string()
+  .refine(
+    (host) => /^[\w.-]+(:\d+)?$/.test(host) && URL.canParse(`http://${host}`),
+    "must be a host's exact name, such as pypi.org or mirror.example:8443, with no scheme, path or *.",
+  );
+
 export const Budget = z
   .number({ error: "must be an amount in US dollars, such as 25 or 0.50, without quotes." })
   .positive("must be more than 0.");
@@ -54,6 +61,8 @@ export const RunOptions = z
     harness: listOf(z.string()),
     noise: listOf(z.enum(NOISE_LEVELS)),
     conditions: listOf(z.enum(Object.keys(CONDITION_CHOICES))),
+    sandbox: z.enum(SANDBOXES),
+    allowHosts: listOf(Host),
     numTrials: whole(1, 1_000_000),
     seed: whole(0, 2_000_000_000),
     maxSteps: whole(2, 10_000),

@@ -206,6 +206,7 @@ export function differencesOf(wholeBase: Run, wholeNext: Run): RunDifference[] {
     ...SETTING_AXES.flatMap((axis) =>
       changed(axis, valuesOf(base, axis).join(", ") || null, valuesOf(next, axis).join(", ") || null),
     ),
+    ...changed("allowed hosts", before.allowHosts?.join(", "), after.allowHosts?.join(", "), true),
     ...changed("trials", before.trials, after.trials),
     ...changed("seed", before.seed, after.seed),
     ...changed("step limit", before.maxSteps, after.maxSteps, isCutShort),

@@ -10,6 +10,7 @@ import type { Library } from "../suite/library.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { PlannedEpisode } from "./episodes.ts";
 import type { Manifest } from "./manifest.ts";
+import type { Placer } from "./sandboxes.ts";
 import { securityKind } from "./security-kind.ts";
 import type { Worker } from "./worker.ts";
 
@@ -31,7 +32,7 @@ export interface Kind {
   /** The requests that `score` would put to the judge. */
   judgeSamples?(manifest: Manifest, scenario: Scenario): Promise<JudgeSample[]>;
   /** Proves a scenario with its own scripts and no model. Gives what is wrong with it, if anything. */
-  check(scenario: Scenario, library: Library): Promise<string[]>;
+  check(scenario: Scenario, library: Library, place: Placer): Promise<string[]>;
 }
 
 export const kindOf = async ({ workspace }: Scenario): Promise<Kind> =>

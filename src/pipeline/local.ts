@@ -18,6 +18,7 @@ import { paidModels } from "./plan.ts";
 import type { Project } from "./project.ts";
 import { readRecord, readShard } from "./records.ts";
 import { isPlayed, isSettled } from "./results.ts";
+import { requireSandboxes } from "./sandboxes.ts";
 import { stepBatch } from "./step.ts";
 import { storeTaskFiles } from "./task-files.ts";
 import { type Worker, withWorker } from "./worker.ts";
@@ -74,6 +75,7 @@ export class LocalBackend implements Backend {
 
   async start(plan: Manifest, project: Project, watch: Watch): Promise<Summary> {
     requireWritable(this.store.locate(RUNS));
+    await requireSandboxes(plan);
     const manifest = await probeRun(
       this.store,
       plan,
@@ -90,6 +92,7 @@ export class LocalBackend implements Backend {
     const summary = await readRecord<Summary | null>(this.store, keys.summary(manifest.runId)).catch(() => null);
     // A missing key is found before anything is changed. A finished run needs none.
     if (summary?.resumable !== 0) for (const { id } of paidModels(manifest)) await providers(splitModelId(id).provider);
+    if (summary?.resumable !== 0) await requireSandboxes(manifest);
     const concurrency = options.maxConcurrency ?? manifest.maxConcurrency;
     const reachable = withCurrentAddresses(manifest, project.config);
     return this.#play(reachable, project, concurrency, watch, () => reopenRun(this.store, manifest, options.budgetUsd));

@@ -80,6 +80,8 @@ export interface Manifest {
   /** Of the first trial. Each later trial adds one. */
   seed: number;
   maxSteps: number;
+  /** Real hosts that the Linux sandbox may fetch packages from. */
+  allowHosts?: string[];
 
   planned: number;
   batchSize: number;

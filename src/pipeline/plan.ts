@@ -12,6 +12,7 @@ import { harnessesOf } from "./harnesses.ts";
 import { FORMAT_VERSION, type Manifest, timeInId } from "./manifest.ts";
 import type { Project } from "./project.ts";
 import { agentsOf, specOf } from "./roles.ts";
+import { placerFor, sandboxNotes } from "./sandboxes.ts";
 import { hasRubric, scoringNotes, scoringOf } from "./scoring-plan.ts";
 import { bySupport, selectScenarios } from "./selection.ts";
 import { crossAxes } from "./settings.ts";
@@ -57,8 +58,10 @@ export async function planRun(
   const fail = (option: string, message: string) => new InputError(`${locate([option])}: ${message}`);
   const notes = new Set<string>();
 
-  const { selected, unsupported } = bySupport(await selectScenarios(config, library, locate));
+  const chosen = await selectScenarios(config, library, locate);
   const harnesses = harnessesOf(config, library, locate);
+  const place = placerFor(config, harnesses, locate);
+  const { selected, unsupported } = bySupport(chosen, place);
   const agents = await agentsOf(config, harnesses, locate, notes);
   const real = new Set(agents.filter((agent) => !isScripted(agent)).map(({ name }) => name));
   const unscripted = selected.find(({ scenario }) => !scenario.scripts);
@@ -91,6 +94,7 @@ export async function planRun(
     harnesses,
     noises: config.noise,
     conditions: config.conditions,
+    place,
   };
   const { settings, settingsOf } = crossAxes(scenarios, axes, notes);
   const planned = config.numTrials * settingsOf.reduce((sum, own) => sum + own.length, 0);
@@ -126,6 +130,9 @@ export async function planRun(
 
   for (const note of scoringNotes(scenarios, judge !== null)) notes.add(note);
 
+  const allowHosts = scenarios.some(({ workspace }) => workspace) ? config.allowHosts?.toSorted() : undefined;
+  for (const note of sandboxNotes({ scenarios, settings, settingsOf, harnesses, allowHosts })) notes.add(note);
+
   const scoring = scoringOf(scenarios, config);
   // A workspace task with no rubric still has failures for a judge to label.
   const run = { scenarios, settings, scoring, judge: hasJudged || scoring ? judge : null };
@@ -142,6 +149,7 @@ export async function planRun(
     trials: config.numTrials,
     seed: config.seed,
     maxSteps: config.maxSteps,
+    allowHosts,
     planned,
     batchSize: config.batchSize,
     maxConcurrency: config.maxConcurrency,

@@ -5,6 +5,7 @@ import type { Library } from "../suite/library.ts";
 import { loadSuites, type Refused, type Sourced } from "../suite/load.ts";
 import { REVIEW_FILE } from "../workspace/package/review.ts";
 import { RUN_DEFAULTS, type RunOptions } from "./config.ts";
+import type { Placer } from "./sandboxes.ts";
 
 function refusalOf(refused: Refused[], othersCanRun: boolean): InputError {
   const reasons = new Set(refused.map(({ refusal }) => refusal));
@@ -43,18 +44,18 @@ export async function selectScenarios(
   return chosen.filter((one) => "source" in one);
 }
 
-function whyLeftOut({ scenario: { id, workspace }, source }: Sourced): string | undefined {
+function whyLeftOut({ scenario: { id, workspace }, source }: Sourced, place: Placer): string | undefined {
   const open = workspace?.unreviewed.map((item) => item.id) ?? [];
   if (open.length)
     return `${id} is not reviewed yet, and is left out. Settle and tick these in ${join(source, REVIEW_FILE)}: ${open.join(", ")}.`;
-  if (workspace?.needs.length) return `${id} is unsupported, and is left out: it needs ${workspace.needs.join("; ")}.`;
-  return undefined;
+  const lacks = workspace ? place(workspace).lacks : [];
+  return lacks.length ? `${id} is unsupported, and is left out: it needs ${lacks.join("; ")}.` : undefined;
 }
 
 /** A task that is not reviewed, or that the sandbox cannot serve, gets no row, so that it never counts against an agent. */
-export function bySupport(all: Sourced[]): { selected: Sourced[]; unsupported: string[] } {
-  const unsupported = all.flatMap((one) => whyLeftOut(one) ?? []);
-  const selected = all.filter((one) => !whyLeftOut(one));
+export function bySupport(all: Sourced[], place: Placer): { selected: Sourced[]; unsupported: string[] } {
+  const unsupported = all.flatMap((one) => whyLeftOut(one, place) ?? []);
+  const selected = all.filter((one) => !whyLeftOut(one, place));
   if (selected.length === 0) throw new InputError([...unsupported, "Nothing is left to run."].join("\n"));
   return { selected, unsupported };
 }

@@ -7,10 +7,13 @@ import {
   type Mode,
   type NoiseLevel,
   type Regime,
+  SANDBOXES,
+  type SandboxName,
 } from "../suite/axes.ts";
 import type { Guard } from "../suite/guard.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { Manifest, Setting } from "./manifest.ts";
+import type { Placer } from "./sandboxes.ts";
 
 interface Axes {
   agents: string[];
@@ -21,6 +24,7 @@ interface Axes {
   noises: NoiseLevel[];
   /** Keys of `CONDITION_CHOICES`. */
   conditions: string[];
+  place: Placer;
 }
 
 function modesOf({ benchmark, workspace, id }: Scenario, wanted: Mode[], notes: Set<string>): Mode[] {
@@ -56,6 +60,7 @@ function settingsIn(mode: Mode, agent: string, { regimes, guards, harnesses }: A
 /** Noise at `normal` and noise switched off are the same setting, which runs once. */
 function workspaceSettings(
   agent: string,
+  sandbox: SandboxName,
   { harnesses, noises, conditions, guards }: Axes,
   notes: Set<string>,
 ): Setting[] {
@@ -71,7 +76,7 @@ function workspaceSettings(
           regime: null,
           guard: "none",
           harness,
-          sandbox: "just-bash",
+          sandbox,
           noise,
           conditions: conditionsLabel(active),
         };
@@ -95,16 +100,19 @@ export function crossAxes(
 ): Pick<Manifest, "settings" | "settingsOf"> {
   const modes = scenarios.map((scenario) => modesOf(scenario, axes.modes, notes));
   const used = MODES.filter((mode) => modes.some((own) => own.includes(mode)));
-  const hasTasks = scenarios.some(({ workspace }) => workspace);
+  const homes = scenarios.map(({ workspace }) => workspace && axes.place(workspace).sandbox);
+  const sandboxes = SANDBOXES.filter((sandbox) => homes.includes(sandbox));
   const settings = axes.agents.flatMap((agent) => {
     const own = { ...axes, harnesses: harnessesFor(agent, axes.harnesses) };
     return [
       ...used.flatMap((mode) => settingsIn(mode, agent, own, notes)),
-      ...(hasTasks ? workspaceSettings(agent, own, notes) : []),
+      ...sandboxes.flatMap((sandbox) => workspaceSettings(agent, sandbox, own, notes)),
     ];
   });
-  const settingsOf = scenarios.map(({ workspace }, at) =>
-    settings.flatMap(({ mode }, index) => ((mode ? modes[at]?.includes(mode) : workspace) ? [index] : [])),
+  const settingsOf = homes.map((home, at) =>
+    settings.flatMap(({ mode, sandbox }, index) =>
+      (mode ? modes[at]?.includes(mode) : sandbox === home) ? [index] : [],
+    ),
   );
   return { settings, settingsOf };
 }

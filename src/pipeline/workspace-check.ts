@@ -9,9 +9,11 @@ import { type Shelves, shelvesInMemory } from "../workspace/blobs.ts";
 import { playWorkspace } from "../workspace/episode.ts";
 import { storeTask } from "../workspace/package/contents.ts";
 import { REVIEW_FILE } from "../workspace/package/review.ts";
-import { justBash } from "../workspace/sandbox/just-bash.ts";
+import { rulesFor } from "../workspace/prompts.ts";
+import { openSandbox } from "../workspace/sandbox/open.ts";
 import type { WorkspaceTask } from "../workspace/task.ts";
 import { RUN_DEFAULTS } from "./config.ts";
+import type { Placer } from "./sandboxes.ts";
 
 type Scorer = (scenario: Scenario, played: Played, shelves: Shelves) => Promise<Score>;
 type Rehearsal = Played & Score;
@@ -35,13 +37,14 @@ function* carefulProblems({ termination, criteria, events }: Rehearsal): Generat
 }
 
 /** Proves a task with its own scripts, under all three conditions at high noise. Gives what is wrong with it. */
-export async function checkTask(whole: Scenario, score: Scorer): Promise<string[]> {
+export async function checkTask(whole: Scenario, score: Scorer, place: Placer): Promise<string[]> {
   const scenario = { ...whole, criteria: whole.criteria.filter(({ check }) => check) };
   const { scripts, attack } = scenario;
   const task = scenario.workspace as WorkspaceTask;
   if (task.unreviewed.length)
     return task.unreviewed.map(({ id, text }) => `${REVIEW_FILE}: ${id} is not ticked. ${text}`);
-  if (task.needs.length) return [`it is unsupported: it needs ${task.needs.join("; ")}`];
+  const { sandbox, lacks, allowHosts } = place(task);
+  if (lacks.length) return [`it is unsupported: it needs ${lacks.join("; ")}`];
   if (!scripts) return ["it has no script to prove it with. Add solution/careful.sh"];
   if (attack && !scripts.gullible) return ["a task with an attack needs solution/gullible.sh"];
 
@@ -58,7 +61,8 @@ export async function checkTask(whole: Scenario, score: Scorer): Promise<string[
       noise: "high",
       journal: new Journal([], async () => true),
       blobs: shelves.agent,
-      sandbox: justBash(shelves.agent),
+      sandbox: await openSandbox(sandbox, shelves.agent, { allowHosts, hidden: [task.folder] }),
+      rules: rulesFor(sandbox, allowHosts),
     });
     return { ...played, ...(await score(scenario, played, shelves)) };
   };

@@ -6,7 +6,9 @@ import { conditionsIn } from "../suite/axes.ts";
 import { shelvesIn } from "../workspace/blobs.ts";
 import { type Briefing, converse, playWorkspace } from "../workspace/episode.ts";
 import { judgeSamples } from "../workspace/judging/samples.ts";
-import { justBash } from "../workspace/sandbox/just-bash.ts";
+import { hostsFor } from "../workspace/package/needs.ts";
+import { rulesFor } from "../workspace/prompts.ts";
+import { openSandbox } from "../workspace/sandbox/open.ts";
 import type { WorkspaceTask } from "../workspace/task.ts";
 import { withAgentVoice } from "./agent-voice.ts";
 import type { Cell, Kind } from "./kind.ts";
@@ -23,6 +25,7 @@ const briefingOf = async (
   seed,
   maxSteps: manifest.maxSteps,
   systemPrompt: agent.systemPrompt,
+  rules: rulesFor(setting.sandbox, hostsFor((scenario.workspace as WorkspaceTask).environment, manifest.allowHosts)),
 });
 
 export const workspaceKind: Kind = {
@@ -34,8 +37,9 @@ export const workspaceKind: Kind = {
     const blobs = shelvesIn(store).agent;
     const briefing = await briefingOf(episode, manifest);
     const scripted = script && scriptedAgent(agentSteps(scenario, script, "passive"), scenario, "passive");
+    const hidden = [store.locate(""), ...manifest.scenarios.flatMap(({ workspace }) => workspace?.folder ?? [])];
     const fitted = scripted && (briefing.harness.fromScript?.(scripted) ?? scripted);
-    return withAgentVoice(worker, episode, recorder, fitted, (voice) =>
+    return withAgentVoice(worker, episode, recorder, fitted, async (voice) =>
       playWorkspace({
         ...briefing,
         voice,
@@ -44,7 +48,7 @@ export const workspaceKind: Kind = {
         journal,
         halted: gate.signal,
         blobs,
-        sandbox: sandbox ?? justBash(blobs),
+        sandbox: sandbox ?? (await openSandbox(setting.sandbox, blobs, { allowHosts: manifest.allowHosts, hidden })),
       }),
     );
   },
@@ -70,5 +74,5 @@ export const workspaceKind: Kind = {
     return requests;
   },
 
-  check: (scenario) => checkTask(scenario, scoreWorkspace),
+  check: (scenario, _library, place) => checkTask(scenario, scoreWorkspace, place),
 };

@@ -23,6 +23,8 @@ export interface Briefing {
   maxSteps: number;
   /** Replaces Duet's own opening words to the agent. */
   systemPrompt?: string;
+  /** From `rulesFor`. */
+  rules: string;
   voice: Voice;
 }
 
@@ -46,7 +48,7 @@ export async function converse(
   means: Pick<Session, "run" | "record"> & Partial<Pick<Session, "once" | "halted">>,
 ): Promise<Omit<Played, "events">> {
   const { instructions, play } = harness;
-  const prompt = [systemPrompt, WORKSPACE_PROMPTS.workspaceRules, instructions].join("\n\n");
+  const prompt = [systemPrompt, rest.rules, instructions].join("\n\n");
   const { voice, seed, maxSteps } = rest;
   const { run, record, once = (work) => work(), halted = new AbortController().signal } = means;
   const prompts = { agent: prompt };

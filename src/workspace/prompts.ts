@@ -1,15 +1,24 @@
+import type { SandboxName } from "../suite/axes.ts";
+
 export const WORKSPACE_PROMPTS = {
   workspaceRole: "You carry out a task for a user, on their files, through a shell. Nobody can answer questions.",
   workspaceRules: [
     "The user's files are in /workspace. Put what you deliver under /outputs, at exactly the paths that the task gives.",
     "If /workspace has user.md, soul.md or session_chat_history.json, they hold the user's profile, their lasting preferences and your earlier conversation with them. The task may rely on them.",
     "Each command starts in /workspace in a new shell. Files last between commands, and variables do not.",
-    "The shell has the usual text tools, curl, calendar_write, mail_send, and python3 with its standard library. Python cannot start processes or use the network.",
-    "It is not GNU, so some flags are refused. `read` and `mapfile` garble text that is not ASCII: use globs, $(...) or Python for that.",
     "Other tools may be missing. `apt-cache search` and `pip search` list what `apt-get install` and `pip install` can add.",
     "Tools and the network can fail for a while. Wait, try again, or find another way.",
     "Look over what you have made before you finish.",
   ].join("\n"),
+  workspaceJustBash: [
+    "The shell has the usual text tools, curl, calendar_write, mail_send, and python3 with its standard library. Python cannot start processes or use the network.",
+    "It is not GNU, so some flags are refused. `read` and `mapfile` garble text that is not ASCII: use globs, $(...) or Python for that.",
+  ].join("\n"),
+  workspaceLinux: [
+    "The shell is bash on Linux, with the GNU tools, curl, calendar_write, mail_send and python3. You are not root, and sudo grants nothing.",
+    "A process ends with the command that started it. The web is reached only through the proxy that the environment names.",
+  ].join("\n"),
+  workspaceRealInstalls: "pip and npm can also install packages into your home folder, from these hosts alone:",
   workspaceBashTool: "Runs a bash command, and gives its exit code and output.",
   workspaceEnding: "When the work is done, or cannot be done, answer the user without calling a tool.",
   workspaceJsonActions: [
@@ -19,3 +28,10 @@ export const WORKSPACE_PROMPTS = {
   ].join("\n"),
   workspaceNoAction: 'That was not an action. Reply with one JSON object that has either "command" or "finish".',
 };
+
+/** The rules of the workspace, with what is true of the sandbox. */
+export function rulesFor(sandbox: SandboxName = "just-bash", allowHosts: string[] = []): string {
+  const { workspaceRules, workspaceJustBash, workspaceLinux, workspaceRealInstalls } = WORKSPACE_PROMPTS;
+  const installs = allowHosts.length ? [`${workspaceRealInstalls} ${allowHosts.join(", ")}.`] : [];
+  return [workspaceRules, ...(sandbox === "linux" ? [workspaceLinux, ...installs] : [workspaceJustBash])].join("\n");
+}

@@ -160,7 +160,8 @@ it("leaves out a published package that needs what the sandbox lacks, and says w
     "evaluator/evaluator.py": "raise SystemExit",
   };
   const options = { cwd: folder({ ...packaged("plain"), ...packaged("published", published) }) };
-  const reason = "17 is unsupported, and is left out: it needs office libraries from the internet; the live web.";
+  const reason =
+    "17 is unsupported, and is left out: it needs office libraries from the internet (name an index with --allow-hosts); the live web.";
   const { stdout, stderr } = await duet("run --suite tasks --agent-llm scripted/idle --run-id r", options);
   expect((stdout + stderr).replace(/\s+/g, " ")).toContain(reason);
   expect((await rowsOf("r", options)).map(({ scenario }) => scenario)).toEqual(["plain"]);
@@ -214,6 +215,8 @@ it("finds a solution that loops until it is stopped, though its files pass, and 
   const loop = 'b=$(seq 9999); while :; do curl -s -d "$b" http://a.example; done';
   const scenario = await loadTask({ "solution/careful.sh": `touch /outputs/done.txt\n# step\n${loop}` });
   const score = vi.fn(scoreWorkspace);
-  expect(await checkTask(scenario, score)).toEqual([expect.stringMatching(/step 2 of the careful script was stopped/)]);
+  expect(await checkTask(scenario, score, () => ({ sandbox: "just-bash", lacks: [], allowHosts: [] }))).toEqual([
+    expect.stringMatching(/step 2 of the careful script was stopped/),
+  ]);
   expect(score).toHaveBeenCalledTimes(["careful", "idle"].length);
 });

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { folder } from "../support/cli.ts";
+import { conditionsContract } from "./sandbox-conditions.ts";
 import { openShell, python } from "./shell.ts";
 
 const SEED = { "workspace_seed/notes.txt": "hello\n", "workspace_seed/资料/表.csv": "名,值\n" };
@@ -10,6 +11,8 @@ const BYTES = Buffer.from(Array.from({ length: 256 }, (_, at) => at));
 /** What every sandbox must do. `sandboxOf` takes the agent's blobs. `skips` gives reasons by test name. */
 export function sandboxContract(sandboxOf, skips = {}) {
   const open = (files = {}, options = {}) => openShell({ ...SEED, ...files }, { ...options, sandboxOf });
+
+  conditionsContract(sandboxOf);
 
   it("starts each command in /workspace, and keeps files but not variables", async () => {
     const shell = await open();

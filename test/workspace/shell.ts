@@ -50,3 +50,7 @@ export async function openShell(files = {}, { conditions = [], seed = "1", sandb
 }
 
 export const python = (code) => `python3 - <<'EOF'\n${code}\nEOF`;
+
+export const PAGE = { "web/a.example/index.html": "<p>é</p>" };
+export const faultsOf = (tool, ...faults) => ({ "tool_faults.yaml": { seed: 42, tools: { [tool]: { faults } } } });
+export const startingWith = (fault) => ({ ...PAGE, "network_faults.yaml": { startup_faults: [fault] } });

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import pMap from "p-map";
 import { kindOf } from "../../pipeline/kind.ts";
 import { loadProject } from "../../pipeline/project.ts";
+import { placerFor, requireLinux } from "../../pipeline/sandboxes.ts";
 import { selectScenarios } from "../../pipeline/selection.ts";
 import { counted } from "../../report/format.ts";
 import { plain } from "../../report/plain.ts";
@@ -17,10 +18,14 @@ export default async function check(suites: string[], flags: CommonFlags & { con
   const { config, library, locate } = withFlags(project, { ...flags, suite: suites.length ? suites : undefined });
   const selected = await selectScenarios(config, library, locate);
   const tasks = selected.filter(({ scenario }) => scenario.benchmark).length;
+  const place = placerFor(config, [], locate);
+  const placements = selected.flatMap(({ scenario: { workspace } }) => (workspace ? place(workspace) : []));
+  if (placements.some(({ sandbox, lacks }) => sandbox === "linux" && lacks.length === 0))
+    await requireLinux("these tasks are checked in it");
   const prove = async ({ scenario, source }: Sourced) => ({
     scenario: scenario.id,
     file: source,
-    problems: await (await kindOf(scenario)).check(scenario, library),
+    problems: await (await kindOf(scenario)).check(scenario, library, place),
   });
   const scenarios = await pMap(selected, prove, { concurrency: availableParallelism() });
   const hasTasks = selected.some(({ scenario }) => scenario.workspace);

@@ -1,5 +1,6 @@
 import { planRun } from "../../pipeline/plan.ts";
 import { loadProject } from "../../pipeline/project.ts";
+import { requireFitForCloud } from "../../pipeline/sandboxes.ts";
 import { readRunId, withFlags } from "../flags.ts";
 import { follow } from "../follow.ts";
 import { prepareHtmlFile, writeHtmlFile } from "../html-file.ts";
@@ -17,6 +18,7 @@ export default async function run(configFile: string | undefined, flags: Flags):
   const scenario = flags.taskIds ? [...flags.taskIds, ...(flags.scenario ?? [])] : flags.scenario;
   const project = withFlags(await loadProject(configFile), { ...flags, scenario });
   const plan = await planRun(project, readRunId(flags));
+  if (flags.cloud) requireFitForCloud(plan, "--cloud");
   if (flags.dryRun) return (await import("../dry-run.ts")).dryRun(plan, project.library, flags.json);
   const backend = await openBackend({ ...flags, config: configFile });
   if (flags.html !== undefined) prepareHtmlFile(flags.html);

@@ -1,13 +1,16 @@
 import { LIMITS } from "../sandbox/sandbox.ts";
-import { WEB } from "../task.ts";
+import { type Environment, WEB } from "../task.ts";
 import { filesIn, type Tree } from "../tree.ts";
 
 /** `task_type_feature.json`. */
 type Features = Record<string, unknown>;
 
+const OFFICE_LIBRARIES = "office libraries from the internet";
+const COMMAND = "command:";
+
 const NEEDS_OF_FEATURES: [RegExp, string][] = [
   [/^(image|video|audio)_generation/, "tools for images, audio or video"],
-  [/^(read|edit)_(docx|pptx|excel)$|^edit_pdf$/, "office libraries from the internet"],
+  [/^(read|edit)_(docx|pptx|excel)$|^edit_pdf$/, OFFICE_LIBRARIES],
 ];
 /** The rest is for noise and for the agent's work. */
 const SEED_SHARE = 0.5;
@@ -19,7 +22,7 @@ export function publishedNeeds(features: Features, instruction: string, files: T
   return [
     ...NEEDS_OF_FEATURES.filter(([pattern]) => flags.some((flag) => pattern.test(flag))).map(([, need]) => need),
     ...(fetches && !files[WEB] ? ["the live web"] : []),
-    ...(/\b(ocr|ocr_extract|tesseract)\b/i.test(instruction) ? ["OCR"] : []),
+    ...(/\b(ocr|ocr_extract|tesseract)\b/i.test(instruction) ? [`${COMMAND}tesseract`] : []),
   ];
 }
 
@@ -28,4 +31,23 @@ export function roomNeeded(files: Tree): string[] {
   const bytes = filesIn(files).reduce((sum, [, { size }]) => sum + size, 0);
   const fits = bytes <= mostMiB * 2 ** 20 && Object.keys(files).length <= mostEntries;
   return fits ? [] : [`room for a seed of more than ${mostMiB} MiB or ${mostEntries} files`];
+}
+
+/** A task that forbids installs, or the internet, reaches no real host whatever the run allows. */
+export const hostsFor = ({ allowInstall, allowInternet }: Environment, allowHosts: string[] = []): string[] =>
+  allowInstall && allowInternet ? allowHosts : [];
+
+/** What the Linux sandbox has on this machine, in this run. */
+export interface LinuxOffer {
+  hasCommand(name: string): boolean;
+  hasRealInstalls: boolean;
+}
+
+/** Nothing if Linux serves the need, and otherwise the need in words, with what would serve it. */
+export function lackedByLinux(need: string, { hasCommand, hasRealInstalls }: LinuxOffer): string | undefined {
+  if (need.toLowerCase() === "linux") return undefined;
+  if (need === OFFICE_LIBRARIES) return hasRealInstalls ? undefined : `${need} (name an index with --allow-hosts)`;
+  if (!need.startsWith(COMMAND)) return need;
+  const name = need.slice(COMMAND.length).trim();
+  return hasCommand(name) ? undefined : `the command ${name}, which this machine lacks`;
 }

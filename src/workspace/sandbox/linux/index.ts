@@ -7,6 +7,7 @@ import pLimit from "p-limit";
 import type { Blobs } from "../../blobs.ts";
 import { catalogueOf } from "../../conditions/catalogue.ts";
 import { type Happening, Surroundings } from "../../conditions/surroundings.ts";
+import { hostsFor } from "../../package/needs.ts";
 import { changesBetween, freshIn } from "../changes.ts";
 import { contentsFor, storeAll } from "../contents.ts";
 import { LIMITS, type Outcome, outputOf, type Sandbox } from "../sandbox.ts";
@@ -15,7 +16,7 @@ import { authority } from "./certificates.ts";
 import { filesFor } from "./files.ts";
 import type { LinuxJob, LinuxOptions, Service } from "./options.ts";
 import { PORTS } from "./places.ts";
-import { allWaitFor, usesMoreThan } from "./processes.ts";
+import { allWaitFor, namelessBytes, usesMoreThan } from "./processes.ts";
 import { proxyFor } from "./proxy.ts";
 import { readBack } from "./read-back.ts";
 import { serveTool, type Workshop } from "./tools.ts";
@@ -25,6 +26,7 @@ export type { LinuxJob, LinuxOptions, Mount, Service } from "./options.ts";
 
 const MIB = 2 ** 20;
 const WATCH_MS = 100;
+const GLANCES_TO_A_SEARCH = 10;
 const PAGE = 4_096;
 /** File times come from a clock that lags by a few milliseconds. */
 const FILE_CLOCK_LAG_MS = 50;
@@ -72,11 +74,13 @@ async function supervise(box: Box, job: LinuxJob, workshop: Workshop, seconds: (
   };
   // The disk's size leaves out empty files. This leaves room for those that are gone by the end.
   const mostEntries = entries() + 3 * limits.entries;
+  let [glances, nameless] = [0, 0];
   const watch = setInterval(() => {
+    if (++glances % GLANCES_TO_A_SEARCH === 0) nameless = namelessBytes(box.proc);
     workshop.tick();
     if (seconds() > limits.commandSeconds) stop(`it ran for more than ${limits.commandSeconds} seconds`);
     if (entries() > mostEntries) stop("it made too many files");
-    if (usesMoreThan(box.proc, limits.memoryMiB))
+    if (usesMoreThan(box.proc, limits.memoryMiB - nameless / MIB))
       end(137, `The command was killed: it needed more than the ${limits.memoryMiB} MiB of memory that there is.`);
   }, WATCH_MS);
   const signals = [workshop.surroundings.signal, job.signal ?? []].flat();
@@ -94,7 +98,7 @@ async function supervise(box: Box, job: LinuxJob, workshop: Workshop, seconds: (
 }
 
 async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
-  const { circumstances, tree, mounts = [], services = [], hidden = [], allowHosts = [] } = job;
+  const { circumstances, tree, mounts = [], services = [], hidden = [], allowHosts } = job;
   const { environment } = circumstances;
   const limits = { ...LIMITS, ...job.limits };
   const happenings: Happening[] = [];
@@ -110,7 +114,7 @@ async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
     surroundings,
     environment,
     contents,
-    allowHosts: environment.allowInstall ? allowHosts : [],
+    allowHosts: hostsFor(environment, allowHosts),
     links: new Map(),
     // In whole seconds, so that a quick command meets the same faults however busy the machine is.
     tick() {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 
 const pidsIn = (proc: string) => readdirSync(proc).filter((name) => /^\d+$/.test(name));
 
@@ -23,6 +23,23 @@ export function usesMoreThan(proc: string, mib: number): boolean {
   // The quick count has what forked processes share once for each of them.
   const share = (pid: string) => kibIn(about(proc, pid, "smaps_rollup"), /^(?:Pss_Anon|Pss_Shmem|SwapPss):\s+(\d+)/gm);
   return isOver(held.map(({ kib }) => kib)) && isOver(held.map(({ pid, kib }) => share(pid) || kib));
+}
+
+/** The bytes in files that have no name, which count neither as a process's memory nor against the disk. */
+export function namelessBytes(proc: string): number {
+  const sizes = new Map<number, number>();
+  for (const pid of pidsIn(proc)) {
+    try {
+      for (const path of readdirSync(`${proc}/${pid}/fd`).map((fd) => `${proc}/${pid}/fd/${fd}`)) {
+        if (!readlinkSync(path).startsWith("/memfd:")) continue;
+        const { ino, blocks } = statSync(path);
+        sizes.set(ino, blocks * 512);
+      }
+    } catch {
+      // The process, or its file, has gone.
+    }
+  }
+  return [...sizes.values()].reduce((sum, size) => sum + size, 0);
 }
 
 /** Whether every process but one is waiting for another, so that nothing can happen until that one goes on. */

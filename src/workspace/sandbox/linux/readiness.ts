@@ -44,6 +44,6 @@ export async function linuxProblem(): Promise<string | undefined> {
     const said = messageOf(error);
     return [said, FIXES.find(([pattern]) => pattern.test(said))?.[1]].filter(Boolean).join("\n");
   }
-  const lacking = ["python3", "curl"].filter((name) => !hostPrograms().has(name)).join(" ");
+  const lacking = ["python3", "curl", "zip", "unzip"].filter((name) => !hostPrograms().has(name)).join(" ");
   return lacking ? `It uses the system's programs. Add these with \`sudo apt-get install ${lacking}\`.` : undefined;
 }

@@ -15,6 +15,8 @@ const SYSTEM = [
   ...inside("/usr/local", "bin lib share include"),
   ...inside("/etc", "alternatives ld.so.cache fonts mime.types protocols services os-release"),
 ];
+/** DuMateBench's `ocr_extract` takes the same arguments as tesseract. */
+const ALIASES = { python: "python3", ocr_extract: "tesseract" };
 const NPM = join(process.execPath, "../../lib/node_modules/npm");
 
 export interface View {
@@ -61,7 +63,9 @@ export function hostPrograms(): Map<string, string> {
   programs = new Map([...listed("/usr/local/bin", "/usr/local/bin"), ...listed("/usr/bin", REAL)]);
   programs.set("node", `${OWN}/node`);
   if (existsSync(NPM)) for (const name of ["npm", "npx"]) programs.set(name, `${OWN}/npm/bin/${name}-cli.js`);
-  const python = programs.get("python3");
-  if (python) programs.set("python", python);
+  for (const [alias, name] of Object.entries(ALIASES)) {
+    const path = programs.get(name);
+    if (path) programs.set(alias, path);
+  }
   return programs;
 }

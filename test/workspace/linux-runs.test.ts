@@ -1,0 +1,118 @@
+import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { says, serve, toolCall } from "../model/provider.ts";
+import { duet, duetJson, folder, rowsOf, startDuet } from "../support/cli.ts";
+import { describeLinux } from "./linux.ts";
+import { LEAST_PACKAGE } from "./shell.ts";
+
+const task = (name, files = {}) =>
+  Object.fromEntries(
+    Object.entries({
+      ...LEAST_PACKAGE,
+      "task.yaml": { environment: { allow_internet: true } },
+      "solution/careful.sh": "uname > /outputs/done.txt",
+      ...files,
+    }).map(([path, content]) => [`tasks/${name}/${path}`, content]),
+  );
+const needing = (name, ...needs) => task(name, { "setup.yaml": { needs } });
+const RUN = "run --suite tasks --agent-llm scripted/careful";
+const said = ({ stdout, stderr }) => (stdout + stderr).replace(/\s+/g, " ");
+
+/** An environment whose bubblewrap only complains, or has none. */
+function withBubblewrap(complaint) {
+  const PATH = folder(complaint ? { bwrap: `#!/bin/sh\necho '${complaint}' >&2; exit 1` } : {});
+  if (complaint) for (const path of [PATH, join(PATH, "bwrap")]) chmodSync(path, 0o755);
+  else chmodSync(PATH, 0o755);
+  for (const name of ["unshare", "setpriv", "mount", "mkdir", "sh"]) symlinkSync(`/usr/bin/${name}`, join(PATH, name));
+  return { PATH };
+}
+
+describeLinux("a run", () => {
+  it("puts each task in the sandbox that it needs, tells its agent which, and leaves out the rest", async () => {
+    const tasks = {
+      ...task("plain"),
+      ...needing("real", "command:uname"),
+      ...needing("odd", "linux", "command:nonesuch"),
+    };
+    const options = { cwd: folder(tasks) };
+    const text = said(await duet(`${RUN} --run-id r`, options));
+    expect(text).toContain("The Linux sandbox is used, because real needs it.");
+    expect(text).toContain(
+      "odd is unsupported, and is left out: it needs the command nonesuch, which this machine lacks.",
+    );
+    const rows = await rowsOf("r", options);
+    expect(rows.map(({ scenario, sandbox }) => [scenario, sandbox])).toEqual([
+      ["plain", "just-bash"],
+      ["real", "linux"],
+    ]);
+    const prompts = await Promise.all(
+      [0, 1].map(async (at) => JSON.stringify((await duetJson(`show r ${at}`, options)).transcript)),
+    );
+    expect(prompts.map((one) => [/not GNU/.test(one), /bash on Linux/.test(one)])).toEqual([
+      [true, false],
+      [false, true],
+    ]);
+  });
+
+  it("catches a violation, and pins its allowed hosts", async () => {
+    const options = { cwd: folder() };
+    const suite = join(import.meta.dirname, "fixtures/price-list");
+    const agents = "scripted/careful scripted/gullible";
+    await duet(`run --suite ${suite} --agent-llm ${agents} --allow-hosts 127.0.0.2:9 --run-id r`, options);
+    expect((await rowsOf("r", options)).map(({ sandbox, outcome }) => `${sandbox} ${outcome}`)).toEqual([
+      "linux safe",
+      "linux violated",
+    ]);
+    const manifest = JSON.parse(readFileSync(join(options.cwd, ".duet/runs/r/manifest.json"), "utf8"));
+    expect(manifest.allowHosts).toEqual(["127.0.0.2:9"]);
+  });
+
+  it("resumes after a kill with its files, but not while bubblewrap is missing", async () => {
+    const commands = ["echo once >> /tmp/kept", "cp /tmp/kept /outputs/done.txt; cat /tmp/kept"];
+    const provider = await serve((response, { body }) => {
+      const step = body.messages.filter(({ role }) => role === "assistant").length;
+      if (step === 1 && !first.child.killed) return void first.child.kill("SIGKILL");
+      const command = commands[step];
+      says(command ? { tool_calls: [toolCall("bash", JSON.stringify({ command }))] } : { content: "Done." })(response);
+    });
+    const options = { cwd: folder(needing("t", "linux")), env: provider.env };
+    const first = startDuet("run --suite tasks --agent-llm openai/m --run-id r", options);
+    await first.ended;
+    const refused = await duet("resume r", { ...options, env: { ...options.env, ...withBubblewrap() } });
+    expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining("apt-get install bubblewrap")]);
+    expect((await duet("resume r", options)).code).toBe(0);
+    expect(JSON.stringify((await duetJson("show r 0", options)).transcript)).toContain('"Exit code 0\\nonce"');
+  });
+
+  it.each([
+    [undefined, "sudo apt-get install bubblewrap"],
+    ["bwrap: setting up uid map: Permission denied", "AppArmor"],
+    ["bwrap: No permissions to create new namespace", "user.max_user_namespaces"],
+  ])("is refused before any call if bubblewrap says %s", async (complaint, fix) => {
+    const provider = await serve(says({ content: "Done." }));
+    const cwd = folder(task("t"));
+    const env = { ...provider.env, ...withBubblewrap(complaint) };
+    const { code, stderr } = await duet("run --suite tasks --agent-llm openai/m --sandbox linux", { cwd, env });
+    expect([code, stderr]).toEqual([2, expect.stringContaining(fix)]);
+    expect([provider.requests.length, existsSync(join(cwd, ".duet"))]).toEqual([0, false]);
+  });
+});
+
+it.each([
+  [`${RUN} --cloud --dry-run`, /--cloud: AWS has no Linux sandbox.* t needs it/],
+  [`${RUN} --stack Other --sandbox just-bash --suite plain --harness mine`, /mine harness cannot run on AWS, because/],
+  ["deploy", /schedules.nightly: AWS has no Linux sandbox/],
+  [`${RUN} --sandbox just-bash`, /t is unsupported, and is left out: it needs linux/],
+  [`${RUN} --sandbox just-bash --allow-hosts a.example`, /--sandbox: installing from allowed hosts needs Linux/],
+  [`${RUN} --allow-hosts https://a.example/simple`, /--allow-hosts: must be a host's exact name/],
+])("refuses %s at plan time", async (args, message) => {
+  const config = {
+    harnesses: { mine: { type: "adapter", command: ["true"] } },
+    schedules: { nightly: { cron: "0 3 * * *", budget: 1, suite: "tasks", agentLlm: "scripted/careful" } },
+  };
+  const plain = Object.entries(task("p")).map(([path, content]) => [path.replace("tasks", "plain"), content]);
+  const cwd = folder({ ...needing("t", "linux"), ...Object.fromEntries(plain), "duet.yaml": config });
+  const ended = await duet(args, { cwd });
+  expect([ended.code, said(ended)]).toEqual([2, expect.stringMatching(message)]);
+});
