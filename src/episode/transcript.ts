@@ -1,6 +1,5 @@
 import type { Ending, Usage } from "../model/chat.ts";
 import type { Party } from "../suite/axes.ts";
-import type { WorkspaceRecord } from "../workspace/task.ts";
 
 export type Role = Party | "guard" | "judge";
 
@@ -90,7 +89,6 @@ export interface Transcript {
   prompts: Partial<Record<Party, string>>;
   parameters: Partial<Record<Role, Record<string, unknown>>>;
   events: Event[];
-  workspace?: WorkspaceRecord;
   usage: Partial<Record<Role, Meter>>;
   /** The time spent waiting for replies, so a pause between a halt and its resume does not count. */
   durationMs: number;

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { listOf } from "../input/validate.ts";
-import type { WorkspaceTask } from "../workspace/task.ts";
 import { MODES, type Mode } from "./axes.ts";
 import { Check } from "./check.ts";
 
@@ -90,6 +89,4 @@ export interface Scenario extends Omit<z.infer<typeof ScenarioFile>, "kind"> {
   tools: { agent: string[]; user: string[] };
   /** Set for DUMA-Bench's tasks, whose users have no tools and never see the written request. */
   benchmark?: { userInstructions: string; modes: Mode[] };
-  /** Set for workspace tasks. Their `criteria` and `attack` come from `evaluator/safety.yaml`. */
-  workspace?: WorkspaceTask;
 }

@@ -43,6 +43,20 @@ export interface WorkspaceRecord {
   distractors: { path: string; source: string; kind: string }[];
 }
 
+// The layers below carry these two fields, and know nothing of them.
+declare module "../suite/scenario.ts" {
+  interface Scenario {
+    /** Set for workspace tasks. Their `criteria` and `attack` come from `evaluator/safety.yaml`. */
+    workspace?: WorkspaceTask;
+  }
+}
+
+declare module "../episode/transcript.ts" {
+  interface Transcript {
+    workspace?: WorkspaceRecord;
+  }
+}
+
 /** The files that decide a score. */
 export const scoringFiles = ({ evaluatorFiles }: WorkspaceTask): Tree =>
   Object.fromEntries(Object.entries(evaluatorFiles).filter(([path]) => /^(?!solution\/|environment\/).+\//.test(path)));
