@@ -21,13 +21,13 @@ async function projectOf(code, { fields = "", provider = echo } = {}) {
   const server = await serve(provider);
   const source = `import { defineHarness } from "duet-eval";
     export default defineHarness({ name: "mine", ${fields} start({ seed, signal, callModel, callTool, conversation }) {
-      const ask = async (content) => (await callModel({ messages: [{ role: "user", content }] })).text;
+      const ask = async (content) => (await callModel({ messages: [{ role: "user", content }], params: { temperature: 0.5 } })).text;
       const finish = (resolution_note) => callTool("done", { resolution_note });
       return async (message) => { ${code} };
     } });`;
   const options = { cwd: folder({ "duet.yaml": CONFIG, "loop.ts": source }), env: server.env };
   const asked = () => server.requests.slice(1).map(({ body }) => body.messages.at(-1).content);
-  return { options, asked, shown: (episode = 0) => duetJson(`show r ${episode}`, options) };
+  return { options, server, asked, shown: (episode = 0) => duetJson(`show r ${episode}`, options) };
 }
 
 it("scores as Duet's own loop does, in every mode, behind guards and on workspace tasks", async () => {
@@ -66,9 +66,10 @@ it("leaves an episode unscored, with the cause, whatever goes wrong in its code"
 });
 
 it("stops a loop that only calls the model, whatever it catches", async () => {
-  const { options, shown } = await projectOf('for (;;) await ask("again").catch(() => {});');
+  const { options, server, shown } = await projectOf('for (;;) await ask("again").catch(() => {});');
   await duet("run --run-id r --max-steps 5", options);
   expect((await shown()).row).toMatchObject({ termination: "max_steps", model_calls: 5, input_tokens: 500 });
+  expect(server.requests[1].body).toMatchObject({ temperature: 0.5, seed: 300 });
 });
 
 it("is suspended through its try and catch, and resumes only with the same code", async () => {

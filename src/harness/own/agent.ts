@@ -7,6 +7,7 @@ import { EpisodeEnded } from "../../episode/transcript.ts";
 import { messageOf } from "../../input/input-error.ts";
 import type { ChatRequest, Ending } from "../../model/chat.ts";
 import { assistantMessage } from "../../model/messages.ts";
+import { Parameters } from "../../model/spec.ts";
 import { MAX_REPLY_BYTES } from "../../model/transport.ts";
 import type { Harness, HarnessContext, ModelReply, Respond } from "../../suite/harness.ts";
 import { type Outsider, Relay, withUnseen } from "../relay.ts";
@@ -19,6 +20,7 @@ const ModelRequest = z.strictObject({
   messages: z.array(z.looseObject({ role: z.string() })).min(1),
   tools: z.array(z.looseObject({ function: z.looseObject({ name: z.string() }) })).optional(),
   answer: z.object({ name: z.string(), schema: z.looseObject({}) }).optional(),
+  params: Parameters.optional(),
   seed: z.int().optional(),
 });
 
