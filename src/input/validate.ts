@@ -58,7 +58,8 @@ export function refuse(problems: Problem[], locate: Locate): never {
 }
 
 export function validate<Schema extends z.ZodType>(schema: Schema, data: unknown, locate: Locate): z.output<Schema> {
-  const result = schema.safeParse(data, { error: explain });
+  // Most schemas meet little data, and compiling them would take longer than it saves.
+  const result = schema.safeParse(data, { error: explain, jitless: true });
   return result.success ? result.data : refuse(result.error.issues.flatMap(problemsOf), locate);
 }
 
