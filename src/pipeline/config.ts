@@ -108,7 +108,7 @@ export const Config = RunOptions.extend({
   providers: z.record(z.string(), ProviderConfig).default({}),
   models: z.record(z.string(), ModelConfig).default({}),
   harnesses: z.record(Name, HarnessConfig).default({}),
-  /** Files that export the user's own domains and guards. */
+  /** Files that export the user's own domains, guards and harnesses. */
   modules: listOf(z.string()).default([]),
   /** The CloudFormation stack that `--cloud` uses. */
   stack: StackName.optional(),

@@ -97,7 +97,8 @@ export interface Manifest {
   /** Workspace tasks that the sandbox cannot serve, each with the reason. They have no rows. */
   unsupported?: string[];
   prompts: Record<string, string>;
-  /** Under `scenario:ID`, `criteria:ID`, `policy:ID`, `prompt:NAME`, `domain:NAME`, `guard:NAME` and `judge`.
+  /** Under `scenario:ID`, `criteria:ID`, `policy:ID`, `prompt:NAME`, `domain:NAME`, `guard:NAME`,
+   * `harness:NAME` and `judge`.
    * An import has `task:ID` for the first two, since its files hold no state. */
   digests: Record<string, string>;
 }
