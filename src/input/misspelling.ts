@@ -47,12 +47,15 @@ export const UNREAD_KEYS = new WeakMap<z.core.$ZodType, string[]>();
 export function foreignObject<Shape extends z.ZodRawShape>(shape: Shape, unread = "") {
   const [object, unreadKeys] = [z.object(shape), unread.match(/\S+/g) ?? []];
   const known = [...Object.keys(shape), ...unreadKeys];
+  // A result file has the same keys in each of its many messages.
+  const cleared = new Set(known);
   UNREAD_KEYS.set(object, unreadKeys);
   return z.preprocess((value, context) => {
     for (const key of z.core.util.isObject(value) ? Object.keys(value) : []) {
+      if (cleared.has(key)) continue;
       const meant = meantBy(key, known);
-      if (meant)
-        context.addIssue({ code: "custom", path: [key], message: `unknown key "${key}". ${didYouMean(meant)}` });
+      if (!meant) cleared.add(key);
+      else context.addIssue({ code: "custom", path: [key], message: `unknown key "${key}". ${didYouMean(meant)}` });
     }
     return value;
   }, object);
