@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
+import type { YAMLMap } from "yaml";
 import { InputError, messageOf } from "./input-error.ts";
 import { jsonFault, pastedCause } from "./syntax-fault.ts";
 import { type Locate, within } from "./validate.ts";
@@ -64,10 +65,22 @@ export async function readYaml(file: string): Promise<DataFile> {
   const text = readText(file);
   const { default: yaml } = await import("yaml");
   const lineCounter = new yaml.LineCounter();
-  const document = yaml.parseDocument(text, { lineCounter, merge: true });
+  // The library's own check of keys compares each with every other, which takes minutes on a large state.
+  const document = yaml.parseDocument(text, { lineCounter, merge: true, uniqueKeys: false });
+  const requireUniqueKeys = (_: unknown, { items }: YAMLMap) => {
+    const seen = new Set<unknown>();
+    for (const key of items.map((pair) => pair.key).filter(yaml.isScalar)) {
+      if (seen.has(key.value))
+        throw new Error(
+          `"${key.value}" is given again at line ${lineCounter.linePos(key.range?.[0] ?? 0).line}. Keep one.`,
+        );
+      seen.add(key.value);
+    }
+  };
   const data = parsed(file, () => {
     const [fault] = [...document.errors, ...document.warnings];
     if (fault) throw new Error(`${fault.message.trimEnd()}\n${pastedCause(text) ?? ""}`);
+    yaml.visit(document, { Map: requireUniqueKeys });
     return document.toJS();
   });
   const lineOf = (path: readonly PropertyKey[]): string => {

@@ -46,7 +46,7 @@ it.each([
     'duet.yaml:3: agentLlm[0].sytemPrompt: unknown key "sytemPrompt". Did you mean "systemPrompt"?',
   ],
   ["agentLlm: gpt-4o", "duet.yaml:1: agentLlm[0]"],
-  ["seed: 1\nseed: 2", /duet.yaml: Map keys must be unique at line 2/],
+  ["seed: 1\nseed: 2", /duet.yaml: "seed" is given again at line 2/],
   ["```yaml\nseed: 1\n```", "Markdown code fence"],
   ["seed:\u00a01\nnumTrials: 2", "no-break spaces"],
   ["mode: SOLO", 'Did you mean "solo"?'],
