@@ -1,4 +1,5 @@
 import type { Reply } from "../model/chat.ts";
+import { addKnown } from "../model/usage.ts";
 import type { Meter, Role } from "./transcript.ts";
 
 /** What is stored for each model call. */
@@ -19,10 +20,6 @@ export interface WorkTurn {
 export type JournalTurn = Turn | WorkTurn;
 
 export type Meters = Partial<Record<Role, Meter>>;
-
-/** One unknown part makes the sum unknown. */
-export const addKnown = (a: number | null, b: number | null): number | null =>
-  a === null || b === null ? null : a + b;
 
 export function metersOf(turns: readonly JournalTurn[]): { usage: Meters; durationMs: number } {
   const usage: Meters = {};

@@ -1,6 +1,6 @@
-const FIRST_RATE = 400;
-/** Until the first refusal each request adds this much, so that 500 unanswered ones leave in a third of a second. */
-const FIRST_GROWTH = 6;
+const FIRST_RATE = 1000;
+/** Until the first refusal each request adds this much, so that 500 unanswered ones leave in a fifth of a second. */
+const FIRST_GROWTH = 10;
 const LOWEST_RATE = 0.2;
 /** A guess from one refusal is no lower than this, since a caller that has just begun has measured nothing. */
 const LOWEST_GUESS = 15;

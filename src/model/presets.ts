@@ -1,5 +1,5 @@
 /** What Duet knows about a provider's OpenAI-compatible endpoint. */
-export interface Preset {
+interface Preset {
   /** `{region}` stands for the AWS region. Absent where every customer has an address of their own. */
   baseUrl?: string;
   baseUrlEnv: string;

@@ -40,7 +40,12 @@ export function usageIn(body: unknown, price: Price | undefined): Usage | undefi
   };
 }
 
-export function addUsage(a: Usage, b: Usage): Usage {
-  const sum = (x: number | null, y: number | null) => (x === null || y === null ? null : x + y);
-  return { input: sum(a.input, b.input), output: sum(a.output, b.output), cost: sum(a.cost, b.cost) };
-}
+/** One unknown part makes the sum unknown. */
+export const addKnown = (a: number | null, b: number | null): number | null =>
+  a === null || b === null ? null : a + b;
+
+export const addUsage = (a: Usage, b: Usage): Usage => ({
+  input: addKnown(a.input, b.input),
+  output: addKnown(a.output, b.output),
+  cost: addKnown(a.cost, b.cost),
+});

@@ -1,7 +1,7 @@
-import { addKnown } from "../episode/meter.ts";
 import { costOf } from "../model/prices.ts";
 import { roughInputTokens, roughTokens } from "../model/request.ts";
 import type { ModelSpec } from "../model/spec.ts";
+import { addKnown } from "../model/usage.ts";
 import { judgedCriteria, judgeRequest } from "../scoring/judge.ts";
 import type { Library } from "../suite/library.ts";
 import { isDeployed, isScripted } from "./episodes.ts";

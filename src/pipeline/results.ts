@@ -1,5 +1,6 @@
-import { addKnown, type Meters } from "../episode/meter.ts";
+import type { Meters } from "../episode/meter.ts";
 import { SCRIPTED_USER } from "../episode/scripted.ts";
+import { addKnown } from "../model/usage.ts";
 import type { Score } from "../scoring/score.ts";
 import { isScripted, type PlannedEpisode } from "./episodes.ts";
 import type { Manifest } from "./manifest.ts";

@@ -14,7 +14,7 @@ const LONGEST_MESSAGE = 2_000;
 const REPORT_PLACES = 64;
 
 /** What only a run in the cloud has. */
-export interface RunClaim {
+interface RunClaim {
   /** The execution that claimed the run last. It may have ended since. */
   owner?: string;
   /** Episodes played, for a progress bar. It misses the last few of a worker that died. */

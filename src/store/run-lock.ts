@@ -8,7 +8,7 @@ const HEARTBEAT_MS = 5_000;
 const SILENT_MS = 60_000;
 const CLAIM = /^\.lock\.(\d+)\.(.*)$/;
 
-export interface RunLock {
+interface RunLock {
   /** False once another process has taken over, as it may while this one is paused or the machine sleeps. */
   isHeld(): boolean;
   release(): void;

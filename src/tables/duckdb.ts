@@ -13,7 +13,7 @@ import { InputError, messageOf } from "../input/input-error.ts";
 import { type Answer, type ColumnType, PARTITION, type Table, type Value } from "./table.ts";
 
 /** A table, and the paths of its Parquet files. */
-export interface StoredTable extends Table {
+interface StoredTable extends Table {
   files: string[];
 }
 

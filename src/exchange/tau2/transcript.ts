@@ -1,5 +1,5 @@
-import { addKnown } from "../../episode/meter.ts";
 import type { CallEvent, Event, Meter, Termination, Transcript } from "../../episode/transcript.ts";
+import { addKnown } from "../../model/usage.ts";
 import type { Message, Simulation } from "./results-file.ts";
 
 /** The files keep a call and its result apart. Ids pair them, or else their order does. */
