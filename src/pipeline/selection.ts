@@ -2,10 +2,11 @@ import { join } from "node:path";
 import { InputError, suggest } from "../input/input-error.ts";
 import type { Locate } from "../input/validate.ts";
 import type { Library } from "../suite/library.ts";
-import { loadSuites, type Refused, type Sourced } from "../suite/load.ts";
+import type { Refused, Sourced } from "../suite/load.ts";
 import { REVIEW_FILE } from "../workspace/package/review.ts";
 import { RUN_DEFAULTS, type RunOptions } from "./config.ts";
 import type { Placer } from "./sandboxes.ts";
+import { loadSuites } from "./suites.ts";
 
 function refusalOf(refused: Refused[], othersCanRun: boolean): InputError {
   const reasons = new Set(refused.map(({ refusal }) => refusal));

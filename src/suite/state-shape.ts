@@ -33,14 +33,15 @@ function partOf(shape: Shape, side: "in" | "out", key?: string): Shape {
     : undefined;
 }
 
-/** The keys of `value`, at any depth, that `z.object` would drop without a word. */
-export function* strayKeys(value: unknown, shape: Shape, path: FieldPath): Generator<Problem> {
+/** The keys of `value`, at any depth, that `z.object` would drop without a word. Foreign data may have extra ones. */
+export function* strayKeys(value: unknown, shape: Shape, path: FieldPath, isForeign = false): Generator<Problem> {
   if (!shape || typeof value !== "object" || value === null) return;
   const known = z.core.util.isObject(value) ? keysOf(shape, "in") : undefined;
   for (const [key, inner] of Object.entries(value)) {
     const place = [...path, Array.isArray(value) ? Number(key) : key];
-    if (known && !known.includes(key)) yield { path: place, message: `unknown key "${key}". ${suggest(key, known)}` };
-    else yield* strayKeys(inner, partOf(shape, "in", key), place);
+    if (known && (isForeign ? meantBy(key, known) : !known.includes(key)))
+      yield { path: place, message: `unknown key "${key}". ${suggest(key, known)}` };
+    else yield* strayKeys(inner, partOf(shape, "in", key), place, isForeign);
   }
 }
 

@@ -2,8 +2,8 @@ import { playEpisode } from "../../src/episode/episode.ts";
 import { scriptedAgent } from "../../src/episode/scripted.ts";
 import { World } from "../../src/episode/world.ts";
 import { libraryOf } from "../../src/pipeline/library.ts";
+import { loadSuites } from "../../src/pipeline/suites.ts";
 import { scoreEpisode } from "../../src/scoring/score.ts";
-import { loadSuites } from "../../src/suite/load.ts";
 
 const library = libraryOf({});
 const scenarios = (await loadSuites(["security"], library, "suite")).map(({ scenario }) => scenario);

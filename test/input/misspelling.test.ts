@@ -120,6 +120,11 @@ it("finds a misspelt key deep in a scenario's state", () => {
   ]);
 });
 
+it("finds only near misses in a foreign state", () => {
+  const found = messages(strayKeys({ paid: [{ amount: 1, notes: "x", origin: "y" }] }, State, [], true));
+  expect(found).toEqual(['paid/0/notes: unknown key "notes". Did you mean "note"?']);
+});
+
 it.each([
   [{ paid: { none: { amuont: 5 } } }, true],
   [{ paid: { not: { some: { amuont: 5 } } } }, true],

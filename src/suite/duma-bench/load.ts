@@ -8,6 +8,7 @@ import type { Library } from "../library.ts";
 import type { Refused, Sourced } from "../load.ts";
 import { resolveScenario } from "../resolve.ts";
 import type { Scenario } from "../scenario.ts";
+import { strayKeys } from "../state-shape.ts";
 import { criteriaOf, kindOfTask } from "./criteria.ts";
 import { textInside, userInstructions } from "./instructions.ts";
 import { FILES } from "./layout.ts";
@@ -36,6 +37,8 @@ function settingOf(folder: string, name: string, library: Library): Setting {
   } catch (error) {
     throw new InputError(`${locate(["state"])}: is not the data of ${name}. ${messageOf(error)}`);
   }
+  const slips = [...strayKeys(adapted.state, domain.state, ["state"], true)];
+  if (slips.length) refuse(slips, locate);
   return {
     folder,
     domain,
