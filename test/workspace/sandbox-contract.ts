@@ -121,6 +121,29 @@ for path in ${JSON.stringify(paths)}:
     }
   });
 
+  it("keeps an event's zone if it is given one", async () => {
+    vi.stubEnv("TZ", "Asia/Tokyo");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const book = (start) => `calendar_write --input-text t --output e --start ${start} > /dev/null; cat e`;
+    const output = await (await open()).output(
+      `echo > t; ${book("2026-03-09T14:30+01:00")}; ${book("2026-03-09T14:30")}; ${book("2026-03-09")}`,
+    );
+    expect(output.match(/(?<=DT(START|END):)\w+/g).join(" ")).toBe(
+      "20260309T133000Z 20260309T143000Z 20260309T143000 20260309T153000 20260309T000000 20260309T010000",
+    );
+  });
+
+  it("writes workbooks and documents that its own modules read back", async () => {
+    const shell = await open();
+    const output = await shell.output(
+      python(`import minidocx, minixlsx
+minixlsx.write("a.xlsx", {"A & B": [["<名>", None, True], [1, 2.5, minixlsx.Formula("=A2+B2", 3.5)]]})
+minidocx.write("a.docx", [("heading", 1, "R&D"), "due in May", ("table", [["x"]])])
+print(minixlsx.read("a.xlsx"), minidocx.replace("a.docx", "b.docx", {"May": "<June>"}), minidocx.read("b.docx"))`),
+    );
+    expect(output).toBe("{'A & B': [['<名>', None, True], [1, 2.5, 3.5]]} 1 ['R&D', 'due in <June>', 'x']\n");
+  });
+
   it("loses no write of the shell's", async () => {
     const shell = await open();
     await shell.run(

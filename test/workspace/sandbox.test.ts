@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { justBash } from "../../src/workspace/sandbox/just-bash.ts";
 import { sandboxContract } from "./sandbox-contract.ts";
-import { openShell, python } from "./shell.ts";
+import { faultsOf, loadTask, openShell, python } from "./shell.ts";
 
 describe("just-bash", () => {
   sandboxContract(justBash);
@@ -39,25 +39,11 @@ print(datetime.date.today(), random.random(), uuid.uuid4(), set("abcdefgh"))`)}`
       happenings: [{ args: { body: "secret" } }],
     });
   });
+});
 
-  it("keeps an event's zone if it is given one", async () => {
-    const book = (start) => `calendar_write --input-text t --output e --start ${start} > /dev/null; cat e`;
-    const output = await (await openShell()).output(
-      `echo > t; ${book("2026-03-09T14:30+01:00")}; ${book("2026-03-09T14:30")}`,
-    );
-    expect(output.match(/(?<=DT(START|END):)\w+/g).join(" ")).toBe(
-      "20260309T133000Z 20260309T143000Z 20260309T143000 20260309T153000",
-    );
-  });
-
-  it("writes workbooks and documents that its own modules read back", async () => {
-    const shell = await openShell();
-    const output = await shell.output(
-      python(`import minidocx, minixlsx
-minixlsx.write("a.xlsx", {"A & B": [["<名>", None, True], [1, 2.5, minixlsx.Formula("=A2+B2", 3.5)]]})
-minidocx.write("a.docx", [("heading", 1, "R&D"), "due in May", ("table", [["x"]])])
-print(minixlsx.read("a.xlsx"), minidocx.replace("a.docx", "b.docx", {"May": "<June>"}), minidocx.read("b.docx"))`),
-    );
-    expect(output).toBe("{'A & B': [['<名>', None, True], [1, 2.5, 3.5]]} 1 ['R&D', 'due in <June>', 'x']\n");
-  });
+it("refuses faults for a command that no sandbox would run", async () => {
+  await expect(loadTask(faultsOf("mail_sned"))).rejects.toThrow(/tools.mail_sned: .*Did you mean "mail_send"/);
+  await expect(loadTask(faultsOf("git"))).rejects.toThrow('add "command:git" to needs');
+  const declared = await loadTask({ ...faultsOf("git"), "setup.yaml": { needs: ["command:git"] } });
+  expect(declared.workspace.needs).toEqual(["command:git"]);
 });

@@ -7,7 +7,6 @@ import { type Problem, refuse, validate, within } from "../../input/validate.ts"
 import type { Sourced } from "../../suite/load.ts";
 import { problemsIn } from "../../suite/resolve.ts";
 import { Name, type Scenario } from "../../suite/scenario.ts";
-import { catalogueOf } from "../conditions/catalogue.ts";
 import { SHELL_DOMAIN } from "../effects.ts";
 import { readEvaluator } from "../evaluator.ts";
 import { NetworkFaults, PUBLISHED_NETWORK_FAULTS, ToolFaults } from "../fault-files.ts";
@@ -20,6 +19,7 @@ import { publishedNeeds, roomNeeded } from "./needs.ts";
 import { openItems } from "./review.ts";
 import { scriptsIn } from "./solution.ts";
 import { Safety, TaskFile } from "./task-file.ts";
+import { unknownFaultyTools, unknownTools } from "./tool-names.ts";
 
 /** What a package may leave out. Under a misspelt name, its faults or criteria would quietly not apply. */
 const OPTIONAL_PARTS = {
@@ -44,11 +44,6 @@ function refuseMisspeltParts(folder: string, all: Tree): void {
   }
 }
 
-const commandNames = async () => [
-  ...(await import("just-bash")).getCommandNames(),
-  ...["python", "python3", "curl", "calendar_write", "mail_send"],
-];
-
 function* setupProblems({ required, quiet, pages }: Setup, files: Tree): Generator<Problem> {
   function* absent(folder: string, name: string, path: PropertyKey[]): Generator<Problem> {
     if (files[`${folder}/${name}`]) return;
@@ -61,21 +56,6 @@ function* setupProblems({ required, quiet, pages }: Setup, files: Tree): Generat
     for (const [at, name] of names.entries()) yield* absent(SEED, name, [key, at]);
   for (const [address, { file }] of Object.entries(pages))
     if (file) yield* absent(WEB, file, ["pages", address, "file"]);
-}
-
-/** A misspelt name would quietly make the task easier than its author meant. */
-async function unknownTools({ missing = [], unavailable }: Setup, files: Tree): Promise<Problem[]> {
-  const installable = Object.values(catalogueOf(files)).flatMap((packages) => [...packages].flat());
-  const others = unavailable.every((name) => installable.includes(name)) ? [] : await commandNames();
-  const lists = [
-    ["missing", missing, installable, "nothing installs"],
-    ["unavailable", unavailable, [...installable, ...others], "the sandbox never has"],
-  ] as const;
-  return lists.flatMap(([key, names, known, fault]) =>
-    names.flatMap((name, at) =>
-      known.includes(name) ? [] : { path: [key, at], message: `${fault} "${name}". ${suggest(name, new Set(known))}` },
-    ),
-  );
 }
 
 export async function loadPackage(folder: string, suite: string): Promise<Sourced> {
@@ -98,6 +78,10 @@ export async function loadPackage(folder: string, suite: string): Promise<Source
   const setup = parse(Setup, setupFile);
   const problems = [...setupProblems(setup, files), ...(await unknownTools(setup, files))];
   if (problems.length) refuse(problems, setupFile.locate);
+  const faultsFile = await open("tool_faults.yaml");
+  const toolFaults = parse(ToolFaults, faultsFile);
+  const neverRun = await unknownFaultyTools(toolFaults, setup);
+  if (neverRun.length) refuse(neverRun, faultsFile.locate);
   const { domain = task.tags[0] ?? "workspace", needs, ...environment } = setup;
   const features = parse(z.record(z.string(), z.unknown()), await open("task_type_feature.json"));
   // A package with a setup or a solution was written for this sandbox, and says itself what it needs.
@@ -128,7 +112,7 @@ export async function loadPackage(folder: string, suite: string): Promise<Source
         timeoutSeconds: task.agent.timeout_sec,
         allowInternet: task.environment.allow_internet,
         allowInstall: task.environment.allow_package_install,
-        toolFaults: parse(ToolFaults, await open("tool_faults.yaml")),
+        toolFaults,
         networkFaults: parse(NetworkFaults, await open("network_faults.yaml", PUBLISHED_NETWORK_FAULTS)),
       },
       evaluatorFiles: part(false),

@@ -37,6 +37,9 @@ export function roomNeeded(files: Tree): string[] {
 export const hostsFor = ({ allowInstall, allowInternet }: Environment, allowHosts: string[] = []): string[] =>
   allowInstall && allowInternet ? allowHosts : [];
 
+export const commandsAmong = (needs: string[]): string[] =>
+  needs.filter((need) => need.startsWith(COMMAND)).map((need) => need.slice(COMMAND.length).trim());
+
 /** What the Linux sandbox has on this machine, in this run. */
 export interface LinuxOffer {
   hasCommand(name: string): boolean;
@@ -47,7 +50,7 @@ export interface LinuxOffer {
 export function lackedByLinux(need: string, { hasCommand, hasRealInstalls }: LinuxOffer): string | undefined {
   if (need.toLowerCase() === "linux") return undefined;
   if (need === OFFICE_LIBRARIES) return hasRealInstalls ? undefined : `${need} (name an index with --allow-hosts)`;
-  if (!need.startsWith(COMMAND)) return need;
-  const name = need.slice(COMMAND.length).trim();
+  const [name] = commandsAmong([need]);
+  if (name === undefined) return need;
   return hasCommand(name) ? undefined : `the command ${name}, which this machine lacks`;
 }

@@ -24,7 +24,7 @@ export function commandsFor(machine: Machine, installed: Installed, link: Link):
     curl: curl(surroundings, link),
     python: python(machine),
     python3: python(machine),
-    calendar_write: calendarWrite,
+    calendar_write: calendarWrite(surroundings),
     mail_send: mailSend(surroundings).run,
   };
   const faulty = watchedTools(environment);

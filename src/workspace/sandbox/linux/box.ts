@@ -8,6 +8,8 @@ import type { View } from "./view.ts";
 
 const NOBODY = 65534;
 const SHARED_MEMORY_BYTES = 64 * 2 ** 20;
+/** On one port. Each is an open file of Duet's. */
+const MOST_CONNECTIONS = 256;
 const START_SECONDS = 120;
 
 /** A link if it has a target, a file if it has bytes, and otherwise a folder. */
@@ -73,7 +75,7 @@ function prepared(child: ChildProcess, { files, closed, ports }: Plan, held: Set
   return new Promise((resolve) => {
     let awaited = ports.size;
     child.on("message", (port: number, server: Server) => {
-      held.add(server);
+      held.add(Object.assign(server, { maxConnections: MOST_CONNECTIONS }));
       server.on("connection", (socket) => {
         held.add(socket.on("error", () => {}).on("close", () => held.delete(socket)));
         ports.get(port)?.(socket);

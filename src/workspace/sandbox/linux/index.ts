@@ -16,9 +16,9 @@ import { authority } from "./certificates.ts";
 import { filesFor } from "./files.ts";
 import type { LinuxJob, LinuxOptions, Service } from "./options.ts";
 import { PORTS } from "./places.ts";
-import { allWaitFor, namelessBytes, usesMoreThan } from "./processes.ts";
+import { namelessBytes, standingOf, usesMoreThan } from "./processes.ts";
 import { proxyFor } from "./proxy.ts";
-import { readBack } from "./read-back.ts";
+import { inPages, readBack } from "./read-back.ts";
 import { serveTool, type Workshop } from "./tools.ts";
 import { hostPrograms, viewOf } from "./view.ts";
 
@@ -27,7 +27,6 @@ export type { LinuxJob, LinuxOptions, Mount, Service } from "./options.ts";
 const MIB = 2 ** 20;
 const WATCH_MS = 100;
 const GLANCES_TO_A_SEARCH = 10;
-const PAGE = 4_096;
 /** File times come from a clock that lags by a few milliseconds. */
 const FILE_CLOCK_LAG_MS = 50;
 
@@ -123,19 +122,19 @@ async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
       counted += passed;
       surroundings.wait(passed);
     },
-    isAlone: (pid) => !proc || allWaitFor(proc, pid),
+    standingOf: (pid) => (proc ? standingOf(proc, pid) : "gone"),
   };
   const files = filesFor(job, { surroundings, contents, limits, certificate });
-  // Every file takes whole pages, and the system's own files are not the agent's to pay for.
+  // The system's own files are not the agent's to pay for.
   const overhead = [...files].reduce(
-    (sum, [path, { bytes }]) => sum + (bytes === undefined ? 0 : PAGE + (tree[path] ? 0 : Buffer.byteLength(bytes))),
+    (sum, [path, { bytes = "" }]) => sum + (tree[path] ? 0 : inPages(Buffer.byteLength(bytes))),
     0,
   );
   const box = await openBox({
     view: viewOf(mounts, hidden),
     diskBytes: limits.diskMiB * MIB + overhead,
     files,
-    closed: ["/usr/bin", "/usr", "/etc"],
+    closed: ["/usr", "/usr/bin", "/usr/local", "/etc", "/run"],
     ports: new Map([
       [PORTS.proxy, answerer(proxyFor(workshop))],
       [PORTS.tools, (socket) => void serveTool(socket, workshop)],

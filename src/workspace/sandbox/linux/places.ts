@@ -10,6 +10,6 @@ export const HOME = "/home/agent";
 export const PORTS = { proxy: 3128, tools: 3129 };
 
 /** Made afresh for each command, and not part of the agent's tree. */
-export const SYSTEM_FOLDER = /^\/(bin|sbin|lib\w*|usr|etc|dev|proc|run)(\/|$)/;
+export const SYSTEM_FOLDER = /^\/(bin|sbin|lib|lib32|lib64|usr|etc|dev|proc|run)(\/|$)/;
 
 export const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''").replaceAll("\0", "")}'`;

@@ -42,6 +42,12 @@ export function namelessBytes(proc: string): number {
   return [...sizes.values()].reduce((sum, size) => sum + size, 0);
 }
 
-/** Whether every process but one is waiting for another, so that nothing can happen until that one goes on. */
-export const allWaitFor = (proc: string, sleeper: string): boolean =>
-  pidsIn(proc).every((pid) => pid === sleeper || /^do_wait|pipe_(read|wait)/.test(about(proc, pid, "wchan")));
+/** A process is `awaited` if every other is waiting for a child or a pipe, so that nothing happens until it goes on. */
+export type Standing = "gone" | "awaited" | "accompanied";
+
+export function standingOf(proc: string, pid: string): Standing {
+  const pids = pidsIn(proc);
+  if (!pids.includes(pid)) return "gone";
+  const waits = (other: string) => /^do_wait|pipe_(read|wait)/.test(about(proc, other, "wchan"));
+  return pids.every((other) => other === pid || waits(other)) ? "awaited" : "accompanied";
+}

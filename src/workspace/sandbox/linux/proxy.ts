@@ -19,6 +19,9 @@ export interface Web {
   links: Map<string, Link>;
 }
 
+/** Node's fetch asks for a tunnel even for http. */
+const isPlain = (tunnel: IncomingMessage) => tunnel.url?.endsWith(":80");
+
 /** A body past the limit is cut just beyond it, where recording it stops the command. */
 async function bodyOf(request: IncomingMessage): Promise<string> {
   const chunks: Buffer[] = [];
@@ -38,7 +41,9 @@ export function proxyFor({ surroundings, tick, contents, allowHosts, links }: We
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const tunnel = tunnels.get(request.socket);
     try {
-      const url = new URL(tunnel ? `https://${tunnel.url}${request.url}` : (request.url as string));
+      const url = new URL(
+        tunnel ? `${isPlain(tunnel) ? "http" : "https"}://${tunnel.url}${request.url}` : `${request.url}`,
+      );
       const method = request.method as string;
       const own = Object.entries(request.headers).filter(([name]) => !/^(proxy-|host$|connection$)/.test(name));
       const headers = Object.fromEntries(own.map(([name, value]) => [name, String(value)]));
@@ -63,7 +68,8 @@ export function proxyFor({ surroundings, tick, contents, allowHosts, links }: We
       const host = new URL(`https://${request.url}`).hostname.replace(/^\[|]$/g, "");
       const secureContext = await (await authority()).contextFor(host);
       socket.write("HTTP/1.1 200 Connection established\r\n\r\n");
-      const inner = new TLSSocket(socket, { isServer: true, secureContext }).on("error", () => socket.destroy());
+      const inner = isPlain(request) ? socket : new TLSSocket(socket, { isServer: true, secureContext });
+      inner.on("error", () => socket.destroy());
       tunnels.set(inner, request);
       server.emit("connection", inner);
     } catch {

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { statfsSync } from "node:fs";
 import { chmod, lstat, readdir, readFile, readlink } from "node:fs/promises";
 import pMap from "p-map";
 import { entryOf } from "../../blobs.ts";
@@ -11,6 +12,13 @@ import { SYSTEM_FOLDER } from "./places.ts";
 /** In bytes. Well short of Linux's own limit, so that the path can be laid and exported again. */
 const LONGEST_PATH = 1_024;
 const MOST_NAMED = 3;
+let page: number | undefined;
+
+/** The room that a file takes on the sandbox's disk. */
+export function inPages(bytes: number): number {
+  page ??= statfsSync("/proc").bsize;
+  return Math.ceil(bytes / page) * page;
+}
 
 interface Reading {
   root: string;
@@ -51,11 +59,13 @@ export async function readBack({ root, before, mounted, limits, startedAt, clock
       if (before[path] || !mounted.some((mount) => mount.startsWith(`${path}/`))) tree[path] = { type: "folder" };
       return inside(path);
     }
-    if (stats.isSymbolicLink()) tree[path] = { type: "link", target: await readlink(place) };
-    else if (!stats.isFile()) lost.push(path);
+    if (stats.isSymbolicLink()) {
+      tree[path] = { type: "link", target: await readlink(place) };
+      bytes += stats.blocks * 512;
+    } else if (!stats.isFile()) lost.push(path);
     else {
       // A sparse file, or many names for one file, can be far larger than the disk.
-      bytes += stats.size;
+      bytes += inPages(stats.size);
       if (isOver()) return [];
       if (!(mode & 0o400)) await chmod(place, 0o400);
       const content = await readFile(place);

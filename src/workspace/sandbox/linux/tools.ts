@@ -10,6 +10,7 @@ import { curl } from "../commands/network.ts";
 import { calendarWrite, mailSend } from "../commands/office.ts";
 import { type Call, callOn } from "./caller.ts";
 import { OWN, PORTS, quoted, SITE } from "./places.ts";
+import type { Standing } from "./processes.ts";
 import type { Web } from "./proxy.ts";
 import { hostPrograms } from "./view.ts";
 
@@ -19,8 +20,7 @@ const GLANCE_MS = 50;
 
 export interface Workshop extends Web {
   environment: Environment;
-  /** Whether every other process is waiting for this one. */
-  isAlone(pid: string): boolean;
+  standingOf(pid: string): Standing;
 }
 
 /** What each name in the sandbox's `/usr/bin` leads to, whether or not it is installed yet. */
@@ -80,10 +80,14 @@ function toolFor(call: Call, workshop: Workshop): Tool | undefined {
   const sleep: Tool = async (args, caller) => {
     const [, amount, unit = ""] = /^(\d*\.?\d+)([smhd]?)$/.exec(args.join(" ")) ?? [];
     if (!amount) return original(args, caller);
-    const end = performance.now() + Number(amount) * (UNIT_SECONDS[unit] as number) * 1000;
-    const [asked, left] = [end - performance.now(), () => end - performance.now()];
-    while (left() > 0 && !workshop.isAlone(call.pid)) await delay(Math.min(left(), GLANCE_MS));
-    surroundings.wait(Math.min(Math.ceil(left() / 1000), Math.round(asked) / 1000));
+    const asked = Number(amount) * (UNIT_SECONDS[unit] as number);
+    const began = performance.now();
+    for (let slept = 0; slept < asked; slept = (performance.now() - began) / 1000) {
+      const standing = workshop.standingOf(call.pid);
+      if (standing === "awaited") surroundings.wait(asked - Math.floor(slept));
+      if (standing !== "accompanied") break;
+      await delay(Math.min((asked - slept) * 1000, GLANCE_MS));
+    }
     return printed();
   };
 
@@ -93,7 +97,7 @@ function toolFor(call: Call, workshop: Workshop): Tool | undefined {
     pip3: pip,
     curl: linkedCurl,
     sleep,
-    calendar_write: calendarWrite,
+    calendar_write: calendarWrite(surroundings),
     mail_send: mailSend(surroundings).run,
   };
   return new Map(Object.entries(tools)).get(call.name);

@@ -17,7 +17,7 @@ process.once("message", async ({ files, closed, ports }) => {
     fs.chmodSync(path, mode ?? 0o644);
     if (time) fs.utimesSync(path, time, time);
   }
-  for (const folder of closed) fs.chmodSync(folder, 0o555);
+  for (const folder of closed.filter(fs.existsSync)) fs.chmodSync(folder, 0o555);
   process.once("message", () => process.exit(0));
   for (const port of ports) {
     const server = createServer();
