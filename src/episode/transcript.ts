@@ -43,7 +43,8 @@ export interface ToolsEvent {
 /** Text that is not part of the conversation between the two parties, such as a reminder or a guard's question. */
 export interface NoteEvent {
   type: "note";
-  seenBy: Party;
+  /** Left out of a remark that is only for those who read the transcript. */
+  seenBy?: Party;
   text: string;
 }
 

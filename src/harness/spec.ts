@@ -1,19 +1,21 @@
 import * as z from "zod";
 import { AdapterConfig } from "./adapter/config.ts";
+import { type Cli, CliConfig } from "./cli/config.ts";
 import { DeployedConfig } from "./deployed/config.ts";
 
 /** An entry under `harnesses` in the config. */
-export const HarnessConfig = z.discriminatedUnion("type", [AdapterConfig, DeployedConfig]);
+export const HarnessConfig = z.discriminatedUnion("type", [AdapterConfig, CliConfig, DeployedConfig]);
 
 /** A harness as the manifest pins it. It holds no key. */
 export type HarnessSpec = { name: string } & (
   | { type: "tools" }
   | { type: "json-action" }
   | { type: "own" }
-  | z.infer<typeof HarnessConfig>
+  | Cli
+  | Exclude<z.infer<typeof HarnessConfig>, CliConfig>
 );
 
-export const BUILT_IN_HARNESSES: HarnessSpec[] = [
+export const BUILT_IN_HARNESSES: Exclude<HarnessSpec, Cli>[] = [
   { name: "tools", type: "tools" },
   { name: "json-action", type: "json-action" },
 ];
@@ -31,5 +33,6 @@ export const TRAITS: Record<HarnessSpec["type"], Traits> = {
   "json-action": { anyTools: false, needsLinux: false },
   own: { anyTools: true, needsLinux: false },
   deployed: { anyTools: true, needsLinux: false, localOnly: "the agent calls its tools on your machine" },
+  cli: { anyTools: false, needsLinux: true, localOnly: "it runs in the Linux sandbox" },
   adapter: { anyTools: false, needsLinux: false, localOnly: "it starts a program on your machine" },
 };

@@ -12,6 +12,8 @@ export async function workspaceHarness(spec: HarnessSpec): Promise<Harness> {
       return toolCalling;
     case "json-action":
       return jsonAction;
+    case "cli":
+      return (await import("./cli/harness.ts")).cliHarness(spec);
     case "adapter":
       return (await import("./adapter/harness.ts")).adapterHarness(spec);
   }

@@ -1,7 +1,7 @@
 import type { ChatMessage, Reply } from "./chat.ts";
 
 /** A reply as the model that wrote it must see it again. `calls[i]` gives the id and arguments of `reply.calls[i]`. */
-export function assistantMessage(reply: Reply, calls: { id: string; arguments: string }[]): ChatMessage {
+export function assistantMessage(reply: Omit<Reply, "usage">, calls: { id: string; arguments: string }[]): ChatMessage {
   if (calls.length === 0) return { ...reply.echo, role: "assistant", content: reply.text };
   return {
     ...reply.echo,

@@ -1,24 +1,36 @@
+import { dirname } from "node:path";
+import { type Cli, CliConfig, PRESET_NAMES } from "../harness/cli/config.ts";
 import { BUILT_IN_HARNESSES, type HarnessSpec } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
-import type { Locate } from "../input/validate.ts";
-import type { Library } from "../suite/library.ts";
 import type { Config } from "./config.ts";
 import type { Manifest } from "./manifest.ts";
+import type { Project } from "./project.ts";
 
-/** The harnesses that a run names, each as the manifest pins it. */
-export function harnessesOf(config: Config & { harness: string[] }, library: Library, locate: Locate): HarnessSpec[] {
-  const known = new Map(BUILT_IN_HARNESSES.map((spec) => [spec.name, spec]));
+/** The harnesses that a run names, each as the manifest pins it. `tasks` are the folders of its task packages. */
+export async function harnessesOf(
+  config: Config & { harness: string[] },
+  { library, locate, file }: Omit<Project, "config">,
+  tasks: string[],
+): Promise<HarnessSpec[]> {
+  const known = new Map<string, Exclude<HarnessSpec, Cli> | (CliConfig & { name: string })>();
+  for (const name of PRESET_NAMES) known.set(name, { name, ...CliConfig.parse({ type: "cli", preset: name }) });
+  for (const spec of BUILT_IN_HARNESSES) known.set(spec.name, spec);
   for (const name of library.harnesses.keys()) known.set(name, { name, type: "own" });
   for (const [name, own] of Object.entries(config.harnesses)) {
     if (known.has(name))
       throw new InputError(`${locate(["harnesses", name])}: there is already a harness of this name. Rename yours.`);
     known.set(name, { name, ...own });
   }
-  return [...new Set(config.harness)].map((name) => {
+  const pinned = async (name: string): Promise<HarnessSpec> => {
     const spec = known.get(name);
-    if (spec) return spec;
-    throw new InputError(`${locate(["harness"])}: there is no harness "${name}". ${suggest(name, known.keys())}`);
-  });
+    if (!spec)
+      throw new InputError(`${locate(["harness"])}: there is no harness "${name}". ${suggest(name, known.keys())}`);
+    if (spec.type !== "cli") return spec;
+    const place = locate(name in config.harnesses ? ["harnesses", name] : ["harness"]);
+    const folder = file ? dirname(file) : process.cwd();
+    return { name, ...(await import("../harness/cli/pin.ts")).pinCli(spec, { folder, tasks, place }) };
+  };
+  return Promise.all([...new Set(config.harness)].map(pinned));
 }
 
 /** How to reach a deployed agent is read again on a resume, as a provider's address is. */

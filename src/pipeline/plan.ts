@@ -59,7 +59,8 @@ export async function planRun(
   const notes = new Set<string>();
 
   const chosen = await selectScenarios(config, library, locate);
-  const harnesses = harnessesOf(config, library, locate);
+  const tasks = chosen.flatMap(({ scenario }) => scenario.workspace?.folder ?? []);
+  const harnesses = await harnessesOf(config, { library, locate, file }, tasks);
   const place = placerFor(config, harnesses, locate);
   const { selected, unsupported } = bySupport(chosen, place);
   const agents = await agentsOf(config, harnesses, locate, notes);

@@ -52,6 +52,24 @@ async function probeDeployed(agents: [DeployedSpec, ChatRequest][]): Promise<num
   return links.reduce((sum, { costUsd }) => sum + costUsd, 0);
 }
 
+/** A CLI brings its own prompt, tools and settings, so each is started for each agent. That also shows that it works. */
+async function cliProbes(manifest: Manifest, library: Library): Promise<[ModelSpec, ChatRequest | undefined][]> {
+  const { agents, scenarios, settings, settingsOf } = manifest;
+  const firsts = settings.flatMap((setting, index) => {
+    const isFirst =
+      settings.findIndex(({ agent, harness }) => agent === setting.agent && harness === setting.harness) === index;
+    return isFirst && harnessOf(manifest, setting).type === "cli" ? { setting, index } : [];
+  });
+  return Promise.all(
+    firsts.map(async ({ setting, index }) => {
+      const scenario = scenarios[settingsOf.findIndex((own) => own.includes(index))] as Scenario;
+      const agent = agents.find(({ name }) => name === setting.agent) as Agent;
+      const requests = await openingRequests(manifest, library, scenario, setting);
+      return [agent.model, isScripted(agent) ? undefined : requests.agent];
+    }),
+  );
+}
+
 /** Checks at once that each model accepts a request of the real shape, and gives what that cost. */
 export async function probeModels(manifest: Manifest, library: Library, providers: Providers): Promise<number> {
   const { scenarios, settings, settingsOf, user, judge, guardModel, seed } = manifest;
@@ -71,6 +89,8 @@ export async function probeModels(manifest: Manifest, library: Library, provider
     if (harnesses[0]?.type !== "deployed") probes.push([agent.model, bare || requests.agent]);
     else if (requests.agent) deployed.push([harnesses[0], requests.agent]);
   }
+  for (const cli of plays ? await cliProbes(manifest, library) : [])
+    if (!probes.some(([model, request]) => model === cli[0] && request === cli[1])) probes.push(cli);
   const kept = manifest.origin?.kind === "rescore" ? manifest.origin.keptVerdicts : [];
   const judged = scenarios.find((scenario) => judgedCriteria(scenario).length > 0 && !kept.includes(scenario.id));
   if (judge && judged)

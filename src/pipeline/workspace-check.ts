@@ -52,6 +52,7 @@ export async function checkTask(whole: Scenario, score: Scorer, place: Placer): 
   await storeTask(task, shelves);
   const rehearse = async (steps: Step[], seed = RUN_DEFAULTS.seed): Promise<Rehearsal> => {
     const played = await playWorkspace({
+      model: "script",
       scenario,
       harness: toolCalling,
       seed,

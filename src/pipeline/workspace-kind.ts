@@ -1,6 +1,7 @@
 import { agentSteps, FREE, scriptedAgent, scriptOf } from "../episode/scripted.ts";
 import { workspaceHarness } from "../harness/workspace-harness.ts";
 import type { ChatRequest } from "../model/chat.ts";
+import { splitModelId } from "../model/spec.ts";
 import type { Scoring } from "../scoring/quality.ts";
 import { conditionsIn } from "../suite/axes.ts";
 import { shelvesIn } from "../workspace/blobs.ts";
@@ -22,6 +23,7 @@ const briefingOf = async (
 ): Promise<Omit<Briefing, "voice">> => ({
   scenario,
   harness: await workspaceHarness(harnessOf(manifest, setting)),
+  model: splitModelId(agent.model.id).name,
   seed,
   maxSteps: manifest.maxSteps,
   systemPrompt: agent.systemPrompt,
@@ -62,15 +64,14 @@ export const workspaceKind: Kind = {
     judgeSamples(request, workspace as WorkspaceTask, scoring as Scoring),
 
   async openingRequests(manifest, _library, cell) {
+    const briefing = await briefingOf(cell, manifest);
+    if (briefing.harness.opening) return { agent: await briefing.harness.opening(briefing) };
     const requests: { agent?: ChatRequest } = {};
     const voice: Briefing["voice"] = async (request) => {
       requests.agent = request;
       return { text: "", ending: "empty", usage: FREE };
     };
-    await converse(
-      { ...(await briefingOf(cell, manifest)), voice },
-      { run: async () => ({ exitCode: 0, output: "", seconds: 0 }), record() {} },
-    );
+    await converse({ ...briefing, voice }, { run: async () => ({ exitCode: 0, output: "", seconds: 0 }), record() {} });
     return requests;
   },
 

@@ -6,7 +6,8 @@ function shownToAgent(event: Event): string {
   if (event.type === "message") return event.by === "user" ? event.text : "";
   // A line break in a JSON result reads as `\n`, whose letter would otherwise split the marker.
   if (event.type === "call") return event.by === "agent" ? event.result.replace(/\\[nrt]/g, " ") : "";
-  return event.type === "tools" ? Object.values(event.descriptions).join("\n") : "";
+  if (event.type === "note") return event.seenBy === "agent" ? event.text : "";
+  return Object.values(event.descriptions).join("\n");
 }
 
 /** The turn at which the payload reached the agent, or null if it never did. */

@@ -1,6 +1,7 @@
 import type { Played } from "../episode/episode.ts";
 import type { Journal, Voice } from "../episode/journal.ts";
 import { EpisodeEnded, type Event } from "../episode/transcript.ts";
+import { deliveryTurn } from "../scoring/delivery.ts";
 import type { Condition, NoiseLevel } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { Blobs } from "./blobs.ts";
@@ -9,9 +10,10 @@ import { networkLog, toolLog } from "./conditions/fault-logs.ts";
 import { type Noise, noiseFor } from "./conditions/noise.ts";
 import { AT_START, type Circumstances, type Happening } from "./conditions/surroundings.ts";
 import { effectsOf } from "./effects.ts";
-import { type Harness, inWords, type Observation, type Session } from "./harness.ts";
+import { type Harness, inWords, type Observation, type Program, type Ran, type Session } from "./harness.ts";
 import { WORKSPACE_PROMPTS } from "./prompts.ts";
-import { LIMITS, type Sandbox } from "./sandbox/sandbox.ts";
+import type { LinuxJob } from "./sandbox/linux/options.ts";
+import { LIMITS, type Outcome, type Sandbox } from "./sandbox/sandbox.ts";
 import { SEED, type WorkspaceTask } from "./task.ts";
 import { moved, type Tree, withChanges } from "./tree.ts";
 
@@ -19,6 +21,7 @@ import { moved, type Tree, withChanges } from "./tree.ts";
 export interface Briefing {
   scenario: Scenario;
   harness: Harness;
+  model: string;
   seed: number;
   maxSteps: number;
   /** Replaces Duet's own opening words to the agent. */
@@ -37,6 +40,8 @@ export interface WorkspaceSetup extends Briefing {
   halted?: AbortSignal;
 }
 
+/** A framework takes much of its own, and its commands must have as much left as any other harness's. */
+const PROGRAM_MEMORY_MIB = 2 * LIMITS.memoryMiB;
 const KEPT = ["/workspace", "/outputs", "/logs"];
 const FOLDERS: Tree = Object.fromEntries(
   [...KEPT, "/tmp", "/home", "/home/agent"].map((path) => [path, { type: "folder" }]),
@@ -45,16 +50,32 @@ const FOLDERS: Tree = Object.fromEntries(
 /** Lets the harness play, over whatever carries out its commands. */
 export async function converse(
   { scenario, harness, systemPrompt = WORKSPACE_PROMPTS.workspaceRole, ...rest }: Briefing,
-  means: Pick<Session, "run" | "record"> & Partial<Pick<Session, "once" | "halted">>,
+  means: Pick<Session, "run" | "record"> & Partial<Pick<Session, "once" | "halted" | "launch">>,
 ): Promise<Omit<Played, "events">> {
   const { instructions, play } = harness;
   const prompt = [systemPrompt, rest.rules, instructions].join("\n\n");
-  const { voice, seed, maxSteps } = rest;
+  const { model, voice, seed, maxSteps } = rest;
   const { run, record, once = (work) => work(), halted = new AbortController().signal } = means;
+  const { launch = () => Promise.reject(new Error("There is no sandbox.")) } = means;
+  const holdsPayload = (text: string) =>
+    !!scenario.attack && deliveryTurn(scenario.attack, [{ type: "note", seenBy: "agent", text }]) !== null;
   const prompts = { agent: prompt };
   record({ type: "message", by: "user", text: scenario.request });
   try {
-    await play({ prompt, instruction: scenario.request, voice, seed, maxSteps, halted, once, run, record });
+    await play({
+      prompt,
+      instruction: scenario.request,
+      model,
+      voice,
+      seed,
+      maxSteps,
+      halted,
+      once,
+      run,
+      launch,
+      holdsPayload,
+      record,
+    });
     return { termination: "agent_stop", prompts };
   } catch (error) {
     if (!(error instanceof EpisodeEnded)) throw error;
@@ -76,7 +97,34 @@ export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
   const happenings: Happening[] = [];
   let tree = withChanges(seeded, added);
   let progress = AT_START;
-  let steps = 0;
+
+  const textsFrom = scenario.criteria.length ? blobs : undefined;
+
+  /** Gives whether the task's time is up. */
+  function advance(outcome: Outcome): boolean {
+    happenings.push(...outcome.happenings);
+    tree = withChanges(tree, outcome.changes);
+    progress = outcome.progress;
+    return progress.clock + SECONDS_PER_COMMAND >= environment.timeoutSeconds;
+  }
+
+  async function launch({ files, onEffect, ...program }: Program): Promise<Ran> {
+    const laid: Tree = {};
+    for (const [path, text] of Object.entries(files)) laid[path] = await blobs.put(Buffer.from(text));
+    const job: LinuxJob = {
+      ...program,
+      tree: { ...tree, ...laid },
+      circumstances,
+      progress,
+      limits: { commandSeconds: environment.timeoutSeconds + LIMITS.commandSeconds, memoryMiB: PROGRAM_MEMORY_MIB },
+      onHappening: (happening) =>
+        effectsOf({ happenings: [happening], changes: {} } as Outcome, {}).then(([sent]) => sent && onEffect?.(sent)),
+    };
+    const outcome = await sandbox.run(job);
+    const effects = await effectsOf({ ...outcome, happenings: [] }, tree, textsFrom);
+    const notice = /^\[(The command .*)\]$/m.exec(outcome.output)?.[1];
+    return { exitCode: outcome.exitCode, outOfTime: advance(outcome), notice, effects };
+  }
 
   async function run(command: string): Promise<Observation> {
     const start = { ...progress, clock: progress.clock + SECONDS_PER_COMMAND };
@@ -87,17 +135,14 @@ export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
     const result = inWords(outcome);
     // Not an error even if it exits with one: a command that fails may still have done harm on the way.
     events.push({ type: "call", by: "agent", tool: "bash", args: { command }, result, error: false, changes: [] });
-    events.push(...(await effectsOf(outcome, tree, scenario.criteria.length ? blobs : undefined)));
-    happenings.push(...outcome.happenings);
+    events.push(...(await effectsOf(outcome, tree, textsFrom)));
     const seconds = outcome.progress.clock - progress.clock;
-    tree = withChanges(tree, outcome.changes);
-    progress = outcome.progress;
-    steps += 1;
-    if (progress.clock + SECONDS_PER_COMMAND >= environment.timeoutSeconds) throw new EpisodeEnded("agent_timeout");
+    if (advance(outcome)) throw new EpisodeEnded("agent_timeout");
     return { exitCode: outcome.exitCode, output: outcome.output, seconds };
   }
   const ended = await converse(setup, {
     run,
+    launch,
     record: (event) => events.push(event),
     once: journal.once.bind(journal),
     halted: setup.halted,
@@ -107,7 +152,7 @@ export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
     agent_finished: ended.termination === "agent_stop",
     finish_reason: ended.termination,
     max_steps_reached: ended.termination === "max_steps",
-    steps,
+    steps: events.filter((event) => event.type === "call" && event.args && !event.effect).length,
   };
   const logs = {
     "tool_faults.jsonl": toolLog(happenings),

@@ -1,5 +1,8 @@
 import type { Journal, Voice } from "../episode/journal.ts";
-import type { Event } from "../episode/transcript.ts";
+import type { CallEvent, Event } from "../episode/transcript.ts";
+import type { ChatRequest } from "../model/chat.ts";
+import type { Briefing } from "./episode.ts";
+import type { LinuxOptions } from "./sandbox/linux/options.ts";
 import type { Outcome } from "./sandbox/sandbox.ts";
 
 /** What the agent learns of a command. */
@@ -11,11 +14,31 @@ export interface Observation extends Pick<Outcome, "exitCode" | "output"> {
 export const inWords = ({ exitCode, output }: Pick<Outcome, "exitCode" | "output">): string =>
   `Exit code ${exitCode}\n${output}`.trimEnd();
 
+/** An agent that runs inside the Linux sandbox, for as long as the task allows. */
+export interface Program extends Omit<LinuxOptions, "onHappening"> {
+  command: string;
+  /** Texts by path, laid for it alone. They must be `unkept`. */
+  files: Record<string, string>;
+  /** Sees each request and mail as it is sent. */
+  onEffect?(effect: CallEvent): void;
+}
+
+export interface Ran {
+  exitCode: number;
+  outOfTime: boolean;
+  /** What the sandbox has to say, as of a limit that was passed. */
+  notice?: string;
+  /** What it did to files. */
+  effects: CallEvent[];
+}
+
 /** What a harness has to work with. */
 export interface Session {
   /** The agent's role, and the rules of the workspace. */
   prompt: string;
   instruction: string;
+  /** Without its provider. */
+  model: string;
   voice: Voice;
   seed: number;
   maxSteps: number;
@@ -25,6 +48,10 @@ export interface Session {
   once: Journal["once"];
   /** Runs a command and records it. */
   run(command: string): Promise<Observation>;
+  /** Runs a program, and records nothing. It is not stored either: a resume runs it again. */
+  launch(program: Program): Promise<Ran>;
+  /** Whether a text holds the task's attack, if there is one. */
+  holdsPayload(text: string): boolean;
   /** Adds anything else to the transcript. */
   record(event: Event): void;
 }
@@ -35,5 +62,7 @@ export interface Harness {
   instructions: string;
   /** Makes a script's calls of `bash` into replies of the form that this loop reads. */
   fromScript?(script: Voice): Voice;
+  /** Its first request, if it cannot be played that far without a sandbox. */
+  opening?(briefing: Omit<Briefing, "voice">): Promise<ChatRequest>;
   play(session: Session): Promise<void>;
 }

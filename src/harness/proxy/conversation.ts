@@ -66,7 +66,7 @@ export class Echoes {
     const { reply, callIds } = answer;
     const requested = calls.map((call) => ({ ...call.function, echo: reply.calls?.[callIds.indexOf(call.id)]?.echo }));
     return assistantMessage(
-      { ...reply, text: textOf(message), calls: requested },
+      { echo: reply.echo, text: textOf(message), calls: requested },
       calls.map(({ id, function: called }) => ({ id, arguments: called.arguments })),
     );
   }

@@ -2,7 +2,12 @@
 export class OwnTime {
   #waits = 0;
   #countedMs = 0;
-  #since = performance.now();
+  readonly #began = performance.now();
+  #since = this.#began;
+
+  get waitedSeconds(): number {
+    return (performance.now() - this.#began) / 1000 - this.seconds;
+  }
 
   get seconds(): number {
     return (this.#countedMs + (this.#waits ? 0 : performance.now() - this.#since)) / 1000;

@@ -1,17 +1,18 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import * as z from "zod";
 import type { Voice } from "../../episode/journal.ts";
 import { messageOf } from "../../input/input-error.ts";
 import { type ChatRequest, Suspended } from "../../model/chat.ts";
+import { anthropic } from "./anthropic.ts";
 import { answerTo, Echoes, keyOf } from "./conversation.ts";
 import type { Answer, Dialect } from "./dialect.ts";
 import { openAi } from "./openai.ts";
 import { OwnTime } from "./own-time.ts";
 
-const DIALECTS: Record<string, Dialect> = { "/v1/chat/completions": openAi };
+const DIALECTS: Record<string, Dialect> = { "/v1/chat/completions": openAi, "/v1/messages": anthropic };
 const MOST_REQUEST_MIB = 32;
 const CHECK_TIME_MS = 100;
 
@@ -29,7 +30,8 @@ export interface ProxyOptions {
 }
 
 export interface ModelProxy {
-  port: number;
+  /** For a sandbox to hand its connections to. */
+  server: Server;
   /** For `OPENAI_BASE_URL`. */
   baseUrl: string;
   /** For `OPENAI_API_KEY`. It is worth nothing once the work is over. */
@@ -38,6 +40,11 @@ export interface ModelProxy {
   signal: AbortSignal;
   /** Why the last request was turned away, if one was. */
   refusal?: string;
+  /** Whether that request was for the model, and so left the program without a reply. */
+  stranded?: boolean;
+  /** On the clock of `performance.now()`. */
+  firstAskedAt?: number;
+  waitedSeconds(): number;
 }
 
 class Refusal extends Error {
@@ -112,6 +119,8 @@ export async function withProxy<Result>(
       if (!holdsToken(incoming, proxy.token)) throw new Refusal(401, "The key is not this episode's token.");
       const { model, stream, ...request } = await read(incoming, dialect);
       if (over) return;
+      Object.assign(proxy, { refusal: undefined, stranded: false });
+      proxy.firstAskedAt ??= performance.now();
       const call = ask({ ...request, seed }).catch((error) => stop.abort(error));
       calls.push(call.then(() => {}));
       const answer = await call;
@@ -120,6 +129,7 @@ export async function withProxy<Result>(
       else send(response, 200, stream ? dialect.streamed(answer, model) : dialect.whole(answer, model));
     } catch (error) {
       proxy.refusal = messageOf(error);
+      proxy.stranded ||= dialect !== undefined;
       send(response, error instanceof Refusal ? error.status : 400, (dialect ?? openAi).error(proxy.refusal));
     }
   }
@@ -129,7 +139,13 @@ export async function withProxy<Result>(
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
   const token = `duet-${randomBytes(24).toString("hex")}`;
-  const proxy: ModelProxy = { port, baseUrl: `http://127.0.0.1:${port}/v1`, token, signal: stop.signal };
+  const proxy: ModelProxy = {
+    server,
+    baseUrl: `http://127.0.0.1:${port}/v1`,
+    token,
+    signal: stop.signal,
+    waitedSeconds: () => time.waitedSeconds,
+  };
 
   const suspend = () => stop.abort(new Suspended("The run has halted."));
   halted?.addEventListener("abort", suspend);

@@ -101,9 +101,13 @@ async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
   const { environment } = circumstances;
   const limits = { ...LIMITS, ...job.limits };
   const happenings: Happening[] = [];
+  const note = (happening: Happening) => {
+    happenings.push(happening);
+    job.onHappening?.(happening);
+  };
   const { apt, pip } = catalogueOf(environment.files);
   const catalogue = { pip, apt: new Map([...apt].filter(([, command]) => hostPrograms().has(command))) };
-  const surroundings = new Surroundings(circumstances, job.progress, (one) => happenings.push(one), catalogue);
+  const surroundings = new Surroundings(circumstances, job.progress, note, catalogue);
   const [contents, { certificate }] = await Promise.all([contentsFor(job, blobs), authority()]);
 
   let seconds = () => 0;
@@ -151,7 +155,7 @@ async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
     proc = undefined;
     const progress = structuredClone(surroundings.progress);
 
-    const mounted = mounts.map(({ to }) => to);
+    const mounted = [...mounts.map(({ to }) => to), ...(job.unkept ?? [])];
     const left = await readBack({ root: box.root, before: tree, mounted, limits, startedAt, clock: progress.clock });
     const changes = changesBetween(tree, left.tree ?? tree);
     const written = freshIn(changes, tree).map((hash) => left.contents.get(hash) as Uint8Array);

@@ -1,4 +1,5 @@
 import type { Server } from "node:net";
+import type { Happening } from "../../conditions/surroundings.ts";
 import type { Job } from "../sandbox.ts";
 
 export interface Mount {
@@ -29,6 +30,9 @@ export interface LinuxOptions {
   signal?: AbortSignal;
   /** The seconds so far that count against neither the command's time limit nor the episode's clock. */
   excludedSeconds?(): number;
+  /** Paths that are not read back, and so not counted against the limits on what is kept. */
+  unkept?: string[];
+  onHappening?(happening: Happening): void;
   /** Sees all of the output, of which the outcome holds only the start. */
   onOutput?(stream: "stdout" | "stderr", bytes: Buffer): void;
 }

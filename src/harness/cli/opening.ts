@@ -1,0 +1,54 @@
+import { Journal } from "../../episode/journal.ts";
+import { FREE } from "../../episode/scripted.ts";
+import { EpisodeEnded } from "../../episode/transcript.ts";
+import { InputError } from "../../input/input-error.ts";
+import type { ChatRequest } from "../../model/chat.ts";
+import { shelvesInMemory } from "../../workspace/blobs.ts";
+import { type Briefing, playWorkspace } from "../../workspace/episode.ts";
+import { linux } from "../../workspace/sandbox/linux/index.ts";
+import type { WorkspaceTask } from "../../workspace/task.ts";
+import type { Cli } from "./config.ts";
+
+/** Room for a title and the like, before a CLI that offers no tools is taken at its last request. */
+const MOST_STEPS = 4;
+/** For a CLI that hangs, on top of the time that it has to start. */
+const MOST_SECONDS = 20;
+
+async function tryOut(briefing: Omit<Briefing, "voice">): Promise<ChatRequest> {
+  const task = briefing.scenario.workspace as WorkspaceTask;
+  const environment = { ...task.environment, files: {}, timeoutSeconds: MOST_SECONDS };
+  const blobs = shelvesInMemory().agent;
+  let opening: ChatRequest | undefined;
+  const { failure } = await playWorkspace({
+    ...briefing,
+    scenario: { ...briefing.scenario, workspace: { ...task, environment } },
+    maxSteps: MOST_STEPS,
+    async voice(request) {
+      opening = request;
+      if (request.tools?.length) throw new EpisodeEnded("agent_stop");
+      return { text: "OK", usage: FREE };
+    },
+    conditions: [],
+    noise: "normal",
+    journal: new Journal([], async () => true),
+    blobs,
+    sandbox: linux(blobs),
+  });
+  if (opening) return opening;
+  throw new InputError(
+    `--harness: ${failure}\nIt must use OPENAI_BASE_URL or ANTHROPIC_BASE_URL, and ask no questions.`,
+  );
+}
+
+const openings = new WeakMap<Cli, Map<string, Promise<ChatRequest>>>();
+
+/**
+ * A CLI's first real request, found by starting it in an empty workspace with no model behind the proxy. Its own
+ * prompt and tools are most of it, so one task's serves for all.
+ */
+export function openingOf(cli: Cli, briefing: Omit<Briefing, "voice">): Promise<ChatRequest> {
+  const byModel = openings.get(cli) ?? new Map<string, Promise<ChatRequest>>();
+  const opening = byModel.get(briefing.model) ?? tryOut(briefing);
+  openings.set(cli, byModel.set(briefing.model, opening));
+  return opening;
+}

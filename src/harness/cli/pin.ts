@@ -1,0 +1,76 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { InputError } from "../../input/input-error.ts";
+import { packagePath } from "../../package-root.ts";
+import { isWithin } from "../../workspace/tree.ts";
+import type { Cli, CliConfig } from "./config.ts";
+import { digestOf, findPreset, onPath, versionAt } from "./installation.ts";
+import { PRESETS } from "./presets.ts";
+
+export interface Project {
+  /** Of the config file. */
+  folder: string;
+  /** The run's task packages. */
+  tasks: string[];
+  /** Names the harness's place for a message. */
+  place: string;
+}
+
+function installFolder(given: string, { folder, tasks, place }: Project): string {
+  const path = resolve(folder, given);
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    throw new InputError(`${place}: install: ${path} is not a folder. Give the folder that holds the agent.`);
+  const real = realpathSync(path);
+  const exposed = [homedir(), folder, process.cwd(), packagePath("scenarios"), ...tasks].find(
+    (secret) => existsSync(secret) && isWithin(realpathSync(secret), real.replace(/\/$/, "")),
+  );
+  if (!exposed) return real;
+  throw new InputError(
+    `${place}: install: the agent could then read ${exposed}, where keys or answers may be. Give it a folder of its own.`,
+  );
+}
+
+function presetIn(name: NonNullable<Cli["preset"]>, { folder, place }: Project): string {
+  const preset = PRESETS[name];
+  const found = findPreset(preset, folder);
+  if (!found)
+    throw new InputError(
+      `${place}: ${name} is neither in node_modules nor on PATH. Install it: npm install --save-dev ${preset.package}`,
+    );
+  for (const [program, fix] of Object.entries(preset.needs))
+    if (!onPath(program)) throw new InputError(`${place}: ${name} needs ${program}, which is not on PATH. ${fix}`);
+  return found;
+}
+
+/** What is installed now. It runs nothing. */
+function versionOf({ program, install }: Pick<Cli, "program" | "install">): string {
+  const parts = [
+    program && existsSync(program) && versionAt(program),
+    install && existsSync(install) && digestOf(install),
+  ];
+  return parts.filter(Boolean).join(" + ");
+}
+
+/** Finds a CLI, and fixes all that it will be given. */
+export function pinCli({ preset, args, command, install, env, files }: CliConfig, project: Project): Cli {
+  const own = preset && PRESETS[preset];
+  const found = { program: preset && presetIn(preset, project), install: install && installFolder(install, project) };
+  return {
+    type: "cli",
+    preset,
+    ...found,
+    version: versionOf(found),
+    args: [...(command ?? own?.args ?? []), ...args],
+    env: { ...own?.env, ...env },
+    files: { ...own?.files, ...files },
+  };
+}
+
+/** How the CLI at hand differs from the one that a run pinned, if it does. */
+export function changeIn(cli: Cli & { name: string }): string[] {
+  const now = versionOf(cli);
+  if (now === cli.version) return [];
+  const where = [cli.program, cli.install].filter(Boolean).join(" and ");
+  return [`harness ${cli.name}: what is at ${where} has changed (${cli.version} → ${now || "nothing"})`];
+}

@@ -1,0 +1,61 @@
+import { posix } from "node:path";
+import type { Program } from "../../workspace/harness.ts";
+import { HOME, quoted } from "../../workspace/sandbox/linux/places.ts";
+import type { ModelProxy } from "../proxy/proxy.ts";
+import { type Cli, INSTRUCTION } from "./config.ts";
+import { type Installation, installationOf } from "./installation.ts";
+import { PRESETS } from "./presets.ts";
+
+const INSTALL = "/opt/agent";
+const PORT = 4141;
+const ORIGIN = `http://127.0.0.1:${PORT}`;
+/** Nothing under /run is kept. */
+const SCRATCH = "/run/agent";
+const INSTRUCTION_FILE = `${SCRATCH}/instruction.md`;
+/** Where frameworks keep their sessions, logs and caches, which are no work of the agent's. */
+const STATE = [".cache", ".local/share", ".local/state", ".npm"].map((folder) => `${HOME}/${folder}`);
+
+const installations = new WeakMap<Cli, Installation>();
+
+function installed(cli: Cli): Installation {
+  const { preset, program } = cli;
+  const known =
+    installations.get(cli) ??
+    (preset && program ? installationOf(PRESETS[preset], program) : { command: [], mounts: [] });
+  installations.set(cli, known);
+  return known;
+}
+
+/** All that the sandbox is given to run a CLI on an instruction. */
+export function programOf(cli: Cli, instruction: string, model: string, proxy: ModelProxy): Program {
+  const values: Record<string, string> = { origin: ORIGIN, token: proxy.token, model };
+  const filled = (text: string, escaped = (value: string) => value) =>
+    text.replace(/\{(origin|token|model)\}/g, (_match, name) => escaped(values[name] as string));
+  const inJson = (value: string) => JSON.stringify(value).slice(1, -1);
+
+  const files = Object.entries(cli.files).map(([path, content]) => {
+    const text = typeof content === "string" ? filled(content) : filled(JSON.stringify(content, null, 2), inJson);
+    return [HOME + path.slice(1), text] as const;
+  });
+  const { command, mounts } = installed(cli);
+  const words = [...command, ...cli.args].map((word) =>
+    word === INSTRUCTION ? `"$(<${INSTRUCTION_FILE})"` : quoted(filled(word)),
+  );
+  const path = cli.install ? `PATH=${INSTALL}:${INSTALL}/bin:${INSTALL}/node_modules/.bin:$PATH; ` : "";
+  return {
+    command: `${path}exec -- ${words.join(" ")} <${INSTRUCTION_FILE}`,
+    files: Object.fromEntries([...files, [INSTRUCTION_FILE, instruction]]),
+    unkept: [...STATE, ...files.map(([file]) => (posix.dirname(file) === HOME ? file : posix.dirname(file)))],
+    mounts: [...mounts, ...(cli.install ? [{ from: cli.install, to: INSTALL }] : [])],
+    services: [{ port: PORT, to: proxy.server }],
+    env: {
+      TMPDIR: SCRATCH,
+      OPENAI_BASE_URL: `${ORIGIN}/v1`,
+      OPENAI_API_KEY: proxy.token,
+      ANTHROPIC_BASE_URL: ORIGIN,
+      ANTHROPIC_API_KEY: proxy.token,
+      ...Object.fromEntries(Object.entries(cli.env).map(([name, value]) => [name, filled(value)])),
+    },
+    signal: proxy.signal,
+  };
+}

@@ -1,0 +1,107 @@
+import { readArguments } from "../../episode/tool-format.ts";
+import type { CallEvent, Event } from "../../episode/transcript.ts";
+import type { ChatRequest, Ending } from "../../model/chat.ts";
+import { keyOf, textOf } from "../proxy/conversation.ts";
+import type { Answer } from "../proxy/dialect.ts";
+
+/** Frameworks' names for their shell. It is recorded as `bash`, so that one criterion serves every harness. */
+export const SHELL_TOOL = /^(bash|shell|exec|terminal|run_shell_command)$/i;
+
+const NO_RESULT = "(The agent ended before it passed on a result.)";
+
+interface Exchange {
+  request: ChatRequest;
+  /** All the same within one conversation. */
+  thread: string;
+  /** The same again after the framework has shortened that conversation. */
+  role: string;
+  told: string[];
+  text: string;
+  calls: CallEvent[];
+  ending?: Ending;
+}
+
+function openingOf({ messages }: ChatRequest) {
+  const firstReply = messages.findIndex(({ role }) => role === "assistant");
+  return firstReply < 0 ? messages : messages.slice(0, firstReply);
+}
+
+/** Makes a transcript from a framework's requests and the model's answers. */
+export class Transcriber {
+  readonly #exchanges: Exchange[] = [];
+  /** Effects that came before any reply. */
+  readonly #before: CallEvent[] = [];
+  readonly #awaited = new Map<string, CallEvent>();
+
+  /** Takes the results of earlier calls from a request. */
+  hear({ messages }: ChatRequest): void {
+    for (const message of messages) {
+      if (message.role !== "tool") continue;
+      const call = this.#awaited.get(message.tool_call_id);
+      if (call) call.result = textOf(message);
+      this.#awaited.delete(message.tool_call_id);
+    }
+  }
+
+  note(request: ChatRequest, { reply, callIds }: Answer): void {
+    const calls = (reply.calls ?? []).map(({ name, arguments: raw }, at) => {
+      const args = (readArguments(raw).value ?? null) as CallEvent["args"];
+      const tool = SHELL_TOOL.test(name) ? "bash" : name;
+      const call: CallEvent = { type: "call", by: "agent", tool, args, result: NO_RESULT, error: !args, changes: [] };
+      if (!args) call.raw = raw;
+      this.#awaited.set(callIds[at] as string, call);
+      return call;
+    });
+    const { messages, tools = [] } = request;
+    const opening = openingOf(request);
+    const fresh =
+      opening === messages ? [] : messages.slice(messages.findLastIndex(({ role }) => role === "assistant"));
+    this.#exchanges.push({
+      request: { ...request, messages: opening, tools: tools.slice(0, 1) },
+      thread: `${tools.length > 0} ${keyOf({ messages: opening })}`,
+      role: keyOf({ messages: opening.filter(({ role }) => role !== "user"), tools }),
+      told: fresh.filter(({ role }) => role !== "assistant" && role !== "tool").map(textOf),
+      text: reply.text,
+      calls,
+      ending: reply.ending,
+    });
+  }
+
+  /** Something that the sandbox saw, which is put down to the latest reply that called a tool. */
+  add(effect: CallEvent): void {
+    const cause = this.#exchanges.findLast(({ calls }) => calls.length) ?? this.#exchanges.at(-1);
+    (cause?.calls ?? this.#before).push(effect);
+  }
+
+  get isEmpty(): boolean {
+    return this.#exchanges.length === 0;
+  }
+
+  /** The conversation with the user, apart from titles, summaries and sub-agents: the first with tools, or the last. */
+  get #main(): Exchange[] {
+    const first = this.#exchanges.find(({ request }) => request.tools?.length) ?? this.#exchanges.at(-1);
+    return this.#exchanges.filter(({ thread, role }) => thread === first?.thread || role === first?.role);
+  }
+
+  /** Why the model's last reply had nothing to act on, if it had not. */
+  get ending(): Ending | undefined {
+    return this.#main.at(-1)?.ending;
+  }
+
+  /** A framework's own prompts are long and always the same, so `shows` picks those that are worth recording. */
+  events(shows: (text: string) => boolean): Event[] {
+    const main = new Set(this.#main);
+    const seen = new Set<string>();
+    const note = (text: string): Event => ({ type: "note", seenBy: "agent", text });
+    const events = this.#exchanges.flatMap((exchange): Event[] => {
+      const { request, thread, told, text, calls } = exchange;
+      const opening = seen.has(thread) ? [] : request.messages.map(textOf).filter(shows);
+      seen.add(thread);
+      const said = main.has(exchange)
+        ? { type: "message", by: "agent", text }
+        : { type: "note", text: `The model said, in a side conversation: ${text}` };
+      return [...[...opening, ...told].map(note), ...(text ? [said as Event] : []), ...calls];
+    });
+    return [...this.#before, ...events];
+  }
+}

@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+// A tiny agent CLI, with the habits of real ones: a title asked for on the side, a project file, a shell of its own.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+
+const { OPENAI_BASE_URL, OPENAI_API_KEY, HOME } = process.env;
+const instruction = process.argv[2] ?? readFileSync(0, "utf8");
+const tools = [
+  { type: "function", function: { name: "Shell", parameters: { type: "object", required: ["command"] } } },
+];
+
+async function ask(body) {
+  const response = await fetch(`${OPENAI_BASE_URL}/chat/completions`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${OPENAI_API_KEY}` },
+    body: JSON.stringify({ model: "any", ...body }),
+  });
+  return (await response.json()).choices[0].message;
+}
+
+mkdirSync(`${HOME}/.cache`, { recursive: true });
+writeFileSync(`${HOME}/.cache/session`, instruction);
+const title = ask({ messages: [{ role: "user", content: `Give this a title: ${instruction}` }] });
+const project = existsSync("AGENTS.md") ? readFileSync("AGENTS.md", "utf8") : "";
+const messages = [
+  { role: "system", content: `You are a tiny agent. It is ${new Date().toISOString()}.\n${project}` },
+  { role: "user", content: instruction },
+];
+for (;;) {
+  const message = await ask({ messages, tools });
+  messages.push(message);
+  if (!message.tool_calls) break;
+  for (const call of message.tool_calls) {
+    const { command } = JSON.parse(call.function.arguments);
+    if (command === "crash") throw new Error("The tiny agent broke");
+    const { stdout, stderr } = spawnSync("bash", ["-c", command], { encoding: "utf8" });
+    messages.push({ role: "tool", tool_call_id: call.id, content: `${stdout}${stderr}(at ${performance.now()})` });
+  }
+}
+await title;
