@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { bytesOutput, decodeBytesToUtf8, unsafeBytesFromLatin1 } from "just-bash";
 import { packagePath } from "../../../package-root.ts";
 import { OWN_MODULES } from "../../conditions/catalogue.ts";
@@ -11,6 +11,19 @@ const source = (name: string) => readFileSync(packagePath(`dist/sandbox/python/$
 const LAUNCHER = source("launcher");
 const MODULES = new Map(OWN_MODULES.map((name) => [name, source(name)]));
 const RUNTIME = "/proc/python";
+
+const INTERPRETER = new URL("../../vendor/cpython-emscripten/python.wasm", import.meta.resolve("just-bash"));
+// Taken now, because just-bash hides it from whatever a command calls.
+const { Module } = Reflect.get(globalThis, "WebAssembly") as { Module: new (bytes: Uint8Array) => object };
+let compiled: object | undefined;
+
+/**
+ * Each Python starts in a new thread, and compiling it again would be most of its time. V8 shares compiled code
+ * between threads for as long as any of them holds a module of the same bytes.
+ */
+function keepCompiled(): void {
+  if (!compiled && existsSync(INTERPRETER)) compiled = new Module(readFileSync(INTERPRETER));
+}
 
 /** The launcher sends what a program prints as lines of base64. This gives the bytes, a character for each. */
 const unwrapped = (stdout: string) =>
@@ -30,6 +43,7 @@ export const python =
     if (isFile && !(await context.fs.exists(pathOf(context, option))))
       return failed(2, `python3: can't open file '${option}': [Errno 2] No such file or directory`);
 
+    keepCompiled();
     const { counts } = surroundings.progress;
     counts.pythons = (counts.pythons ?? 0) + 1;
     const home = `${RUNTIME}/${counts.pythons}`;
