@@ -1,35 +1,33 @@
-// The sandboxes, and the harnesses that work in them.
-import { times } from "../support/measure.mjs";
-import { runTask, taskProject } from "../support/task.mjs";
+// The sandboxes, and the drafting of a task.
+import { duet, folder, times } from "../support/measure.mjs";
+import { notes, runTask, scriptedTask } from "../support/task.mjs";
 
-const FINISH = "echo done > /outputs/result.txt";
-const RESULT = { type: "file_exist", args: { file: "run_outputs/result.txt" } };
-
-function project(commands, { files = 10, beside } = {}) {
-  const seed = times(files, (at) => [`workspace_seed/d${at % 50}/f${at}.txt`, `Line of file ${at}\n`.repeat(100)]);
-  const script = [...commands, FINISH].join("\n# step\n");
-  return { cwd: taskProject(RESULT, { ...Object.fromEntries(seed), "solution/careful.sh": script }, beside) };
-}
-
-const notes = (count) => times(count, (at) => `grep -c Line d0/f0.txt > note${at}.txt`);
 const python = (count) => times(count, (at) => `python3 -c 'print(${at})'`);
 
 function sandboxCases(sandbox) {
-  const play = (place, flags = "--num-trials 1") => runTask(`--agent-llm scripted/careful ${flags}`, place);
+  const play = (commands, { trials = 1, files } = {}) =>
+    runTask(`--agent-llm scripted/careful --sandbox ${sandbox} --num-trials ${trials}`, {
+      cwd: scriptedTask(commands, { files }),
+    });
   return [
-    [`${sandbox}: one episode`, "commands", [20, 200], (count) => play(project(notes(count)))],
-    [`${sandbox}: Python`, "commands", [1, 10], (count) => play(project(python(count)))],
-    [`${sandbox}: 10 commands`, "files", [500, 5000], (files) => play(project(notes(10), { files }))],
-    [`${sandbox}: 5 commands each`, "episodes", [10, 100], (count) => play(project(notes(4)), `--num-trials ${count}`)],
+    [`${sandbox}: one episode`, "commands", [20, 200], (count) => play(notes(count))],
+    [`${sandbox}: Python`, "commands", [2, 20], (count) => play(python(count))],
+    [`${sandbox}: 10 commands`, "files", [400, 4000], (files) => play(notes(10), { files })],
+    [`${sandbox}: 5 commands each`, "episodes", [5, 50], (trials) => play(notes(4), { trials })],
   ];
 }
 
+/** All that comes before the model: reading, restoring files, screening and the search for leaks. */
+function draft(messages) {
+  const text = (at) =>
+    times(10, (line) => `Order ${at * 1000 + line} went to buyer${at}@example.com in good time.`).join("\n");
+  const log = times(messages, (at) => ({ role: at % 2 ? "assistant" : "user", content: text(at) }));
+  const files = times(messages / 10, (at) => [`files/at-${10 * at + 1}/notes${at}.txt`, text(-at)]);
+  const cwd = folder({ "log.json": log, ...Object.fromEntries(files) });
+  return duet(`task from-log log.json --files files --cutoff ${messages / 2 + 1} --dry-run`, { cwd });
+}
+
 export default [
-  ...["just-bash"].flatMap(sandboxCases),
-  [
-    "`json-action`",
-    "commands",
-    [20, 200],
-    (count) => runTask("--agent-llm scripted/careful --harness json-action", project(notes(count))),
-  ],
+  ...["just-bash", "linux"].flatMap(sandboxCases),
+  ["`task from-log --dry-run`", "messages", [400, 4000], draft],
 ];
