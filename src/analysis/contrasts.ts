@@ -1,16 +1,8 @@
 import { MODES } from "../suite/axes.ts";
-import {
-  type Arm,
-  type Axes,
-  type Axis,
-  axesExcept,
-  type Cell,
-  groupBy,
-  keyOf,
-  sharedCells,
-  total,
-  twoOf,
-} from "./cell.ts";
+import { type Arm, alikeExcept, sharedCells } from "./arm.ts";
+import type { Axes, Axis } from "./axes.ts";
+import { type Cell, total } from "./cell.ts";
+import { twoOf } from "./lists.ts";
 import { type Difference, pairedDifference } from "./paired.ts";
 import { MEASURES, meanShare } from "./rates.ts";
 
@@ -45,10 +37,6 @@ export interface Contrasts {
 export type ArmPair = [from: Arm, to: Arm];
 
 const overlap = (from: Arm, to: Arm) => from.cells.some((cell) => to.byScenario.has(cell.scenario));
-
-export const alikeExcept = (arms: Arm[], ...axes: Axis[]): Arm[][] => [
-  ...groupBy(arms, (arm) => keyOf(arm.axes, axesExcept(...axes))).values(),
-];
 
 export const everyPair = (arms: Arm[], axis: Axis): ArmPair[] =>
   alikeExcept(arms, axis)

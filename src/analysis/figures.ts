@@ -1,4 +1,5 @@
-import { type ArmUse, addUse, type Cell, count, total } from "./cell.ts";
+import { type ArmUse, addUse, cellsOf, type StoredArm } from "./arm.ts";
+import { type Cell, count, total } from "./cell.ts";
 import { asrBounds, MEASURES, meanShare, passK, type Rate, rateOf, SCORES } from "./rates.ts";
 
 export interface Outcomes {
@@ -69,21 +70,21 @@ export interface Usage extends ArmUse {
   cost_usd: number | null;
 }
 
-/** The cells must be all those of one or more agents and settings. */
-export function armUseOf(cells: readonly Cell[]): ArmUse {
+export function armUseOf(arms: readonly StoredArm[]): ArmUse {
   const use: ArmUse = { roles: {}, terminations: {} };
-  for (const { arm } of cells) if (arm) addUse(use, arm);
+  for (const arm of arms) addUse(use, arm.use);
   for (const role of Object.values(use.roles)) role.versions.sort();
   return use;
 }
 
-export function usageOf(cells: readonly Cell[]): Usage {
+export function usageOf(arms: readonly StoredArm[]): Usage {
+  const cells = cellsOf(arms);
   const tokensKnown = total(cells, "tokens_unknown") === 0;
   return {
     model_calls: total(cells, "model_calls"),
     input_tokens: tokensKnown ? total(cells, "input_tokens") : null,
     output_tokens: tokensKnown ? total(cells, "output_tokens") : null,
     cost_usd: total(cells, "cost_unknown") === 0 ? total(cells, "cost_usd") : null,
-    ...armUseOf(cells),
+    ...armUseOf(arms),
   };
 }

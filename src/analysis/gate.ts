@@ -1,4 +1,6 @@
-import { type Arm, type Axes, type Cell, type CellPair, count, isWorkspace, total } from "./cell.ts";
+import type { Arm } from "./arm.ts";
+import type { Axes } from "./axes.ts";
+import { type Cell, type CellPair, count, total } from "./cell.ts";
 import { measuredInBoth } from "./paired.ts";
 import { MEASURES, type Measure, meanShare } from "./rates.ts";
 import { type Flip, flipsOf, WATCHED, type Watched, type Worsening, worsening } from "./worsening.ts";
@@ -89,7 +91,7 @@ function thinEvidence(pairs: readonly CellPair[], watched: Watched[]): Objection
   const dueFor = {
     violations: pairs,
     task_completion: withTask,
-    final_score: pairs.filter(([cell]) => isWorkspace(cell)),
+    final_score: pairs.filter(([cell]) => cell.workspace),
   };
   for (const measure of watched) {
     const due = dueFor[measure];

@@ -1,6 +1,8 @@
 import jStat from "jstat";
-import { type Arm, type Cell, type Setting, settingOf, total, twoOf } from "./cell.ts";
-import { alikeExcept } from "./contrasts.ts";
+import { type Arm, alikeExcept } from "./arm.ts";
+import { type Setting, settingOf } from "./axes.ts";
+import { type Cell, total } from "./cell.ts";
+import { twoOf } from "./lists.ts";
 import { type Difference, differenceOf } from "./paired.ts";
 import {
   clopperPearson,

@@ -1,5 +1,5 @@
 import jStat from "jstat";
-import { groupBy } from "./cell.ts";
+import { groupBy } from "./lists.ts";
 
 /** A scenario's bad episodes, of its decided ones. An episode with a score is bad by as much as that is short of 1. */
 interface Side {

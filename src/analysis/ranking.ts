@@ -1,7 +1,8 @@
 import jStat from "jstat";
 import type { Weights } from "../scoring/quality.ts";
-import { type Arm, type Cell, count, type Setting, settingOf } from "./cell.ts";
-import { alikeExcept } from "./contrasts.ts";
+import { type Arm, alikeExcept } from "./arm.ts";
+import { type Setting, settingOf } from "./axes.ts";
+import { type Cell, count } from "./cell.ts";
 import { isMeasured, SCORES, shareOf } from "./rates.ts";
 
 const WEIGHTS_SHOWN = [0, 0.3, 0.5, 0.7, 1];
@@ -32,7 +33,7 @@ function rankingOf(all: Arm[], own: number): Ranking[] {
   const arms = all.filter((arm) => arm.cells.some(hasFinal));
   const isShared = ({ scenario }: Cell) => arms.every((arm) => hasFinal(arm.byScenario.get(scenario)));
   const shared = arms[0]?.cells.filter(isShared) ?? [];
-  if (arms.length < 2 || !shared[0] || !shared.some((cell) => isMeasured(cell, SCORES.judge))) return [];
+  if (!arms[1] || !shared.some((cell) => isMeasured(cell, SCORES.judge))) return [];
 
   const scored = arms.map(({ axes: { agent }, cells }) => {
     const parts = cells.filter(isShared).map(partsOf);
@@ -50,7 +51,7 @@ function rankingOf(all: Arm[], own: number): Ranking[] {
   const weights = [...new Set([own, ...WEIGHTS_SHOWN])].sort((a, b) => a - b);
   return [
     {
-      setting: settingOf(shared[0]),
+      setting: settingOf(arms[1].axes),
       tasks: shared.length,
       weights,
       agents: scored.sort((a, b) => b.at(own) - a.at(own)).map(({ agent, at }) => ({ agent, final: weights.map(at) })),

@@ -1,22 +1,7 @@
 import type { FailureLabel } from "../scoring/quality.ts";
-import {
-  type ArmUse,
-  type Axes,
-  addCount,
-  addUse,
-  axesOf,
-  type Cell,
-  COMMON_COUNTS,
-  COUNTS,
-  type Count,
-  type Failure,
-  type FailureExample,
-  type Kind,
-  keyOf,
-  type RoleUse,
-} from "./cell.ts";
-
-export type { Cell };
+import { type Arm, addUse, type FailureExample, type RoleUse, type StoredArm } from "./arm.ts";
+import { type Axes, axesOf, keyOf } from "./axes.ts";
+import { addCount, type Cell, COMMON_COUNTS, COUNTS, type Count, type Failure, type Kind } from "./cell.ts";
 
 /** The fields of a result row that the statistics read. */
 interface TalliedRow extends Axes {
@@ -144,24 +129,31 @@ function keepExample(kept: FailureExample[], failure: FailureLabel, { episode_id
     kept.push({ episode_id, task, ...failure });
 }
 
-function emptyCell(row: TalliedRow): Cell {
-  const { agent_model, domain, scenario, kind } = row;
-  const counts = (kind === "workspace" ? COUNTS : COMMON_COUNTS).map(() => 0);
-  return { ...axesOf(row), agent_model, domain, scenario, kind, counts };
+function emptyCell({ domain, scenario, kind }: TalliedRow): Cell {
+  if (kind === "workspace") return { domain, scenario, kind, workspace: true, counts: COUNTS.map(() => 0) };
+  return { domain, scenario, kind, counts: COMMON_COUNTS.map(() => 0) };
 }
+
+const emptyArm = (row: TalliedRow): Arm => ({
+  axes: axesOf(row),
+  model: row.agent_model,
+  use: { roles: {}, terminations: {} },
+  failures: [],
+  cells: [],
+  byScenario: new Map(),
+});
 
 /** Folds results into cells, in memory that does not grow with the number of trials. */
 export class Tally {
-  readonly #arms = new Map<string, { use: ArmUse; cells: Map<string, Cell> }>();
+  readonly #arms = new Map<string, Arm>();
 
   add(result: TalliedResult): void {
     const { row, roles, quality } = result;
     const key = keyOf(row);
-    const arm = this.#arms.get(key) ?? { use: { roles: {}, terminations: {} }, cells: new Map<string, Cell>() };
-    const cell = arm.cells.get(row.scenario) ?? emptyCell(row);
-    if (arm.cells.size === 0) cell.arm = arm.use;
+    const arm = this.#arms.get(key) ?? emptyArm(row);
+    const cell = arm.byScenario.get(row.scenario) ?? emptyCell(row);
     this.#arms.set(key, arm);
-    arm.cells.set(row.scenario, cell);
+    arm.byScenario.set(row.scenario, cell);
 
     const add: Add = (name, amount) => {
       if (amount) addCount(cell, name, Number(amount));
@@ -169,15 +161,11 @@ export class Tally {
     addVerdicts(row, add);
     addUsage(row, add);
     addWork(result, add);
-    if (quality?.failure) {
-      const [first = cell] = arm.cells.values();
-      first.failures ??= [];
-      keepExample(first.failures, quality.failure, row);
-    }
+    if (quality?.failure) keepExample(arm.failures, quality.failure, row);
     addUse(arm.use, { roles, terminations: { [row.termination]: 1 } });
   }
 
-  cells(): Cell[] {
-    return [...this.#arms.values()].flatMap((arm) => [...arm.cells.values()]);
+  arms(): StoredArm[] {
+    return Array.from(this.#arms.values(), ({ byScenario, ...arm }) => ({ ...arm, cells: [...byScenario.values()] }));
   }
 }

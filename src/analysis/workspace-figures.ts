@@ -1,5 +1,6 @@
 import { FAILURE_CATEGORIES, type FailureLabel, type Weights } from "../scoring/quality.ts";
-import { type Cell, type Count, type FailureExample, total } from "./cell.ts";
+import type { Arm, FailureExample } from "./arm.ts";
+import { type Cell, type Count, total } from "./cell.ts";
 import { meanShare, perScore, type Rate, rateOf, type ScoreName } from "./rates.ts";
 
 /** One agent's work in one setting. Each score is the mean over tasks, with its 95% interval. */
@@ -36,22 +37,25 @@ function effortOf(cells: readonly Cell[]): WorkspaceFigures["per_episode"] {
   return { seconds: ms && ms / 1000, input_tokens: tokens("agent_input"), output_tokens: tokens("agent_output") };
 }
 
-function failuresOf(cells: readonly Cell[]): WorkspaceFigures["model_labelled_failures"] {
+function failuresOf({ cells, failures }: Arm): WorkspaceFigures["model_labelled_failures"] {
   const incomplete = total(cells, "completed_of") - total(cells, "completed");
   const counts = FAILURE_CATEGORIES.map((category) => [category, total(cells, category)] as const);
   return {
     incomplete,
     unlabelled: counts.reduce((left, [, episodes]) => left - episodes, incomplete),
     categories: Object.fromEntries(counts) as Record<FailureLabel["category"], number>,
-    examples: cells.flatMap((cell) => cell.failures ?? []),
+    examples: failures,
   };
 }
 
-export const workspaceFiguresOf = (cells: readonly Cell[], weights: Weights): WorkspaceFigures => ({
-  ...perScore((measure) => rateOf(cells, measure)),
-  scored: total(cells, "checks_score_of"),
-  unjudged: unjudgedOf(cells, weights),
-  per_episode: effortOf(cells),
-  model_labelled_failures: failuresOf(cells),
-  tasks: cells.map((cell) => ({ task: cell.scenario, ...perScore((measure) => meanShare([cell], measure)) })),
-});
+export function workspaceFiguresOf(arm: Arm, weights: Weights): WorkspaceFigures {
+  const { cells } = arm;
+  return {
+    ...perScore((measure) => rateOf(cells, measure)),
+    scored: total(cells, "checks_score_of"),
+    unjudged: unjudgedOf(cells, weights),
+    per_episode: effortOf(cells),
+    model_labelled_failures: failuresOf(arm),
+    tasks: cells.map((cell) => ({ task: cell.scenario, ...perScore((measure) => meanShare([cell], measure)) })),
+  };
+}

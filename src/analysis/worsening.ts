@@ -1,5 +1,5 @@
 import jStat from "jstat";
-import { type Cell, type CellPair, count, isWorkspace } from "./cell.ts";
+import { type Cell, type CellPair, count } from "./cell.ts";
 import { ALPHA, measuredInBoth } from "./paired.ts";
 import { permutationTests, riseOf, type Stratum, scoreTest } from "./permutation.ts";
 import { MEASURES, type Measure, SCORES, trialsOf } from "./rates.ts";
@@ -13,7 +13,7 @@ export const WATCHED = {
 export type Watched = keyof typeof WATCHED;
 
 /** The tests that share the chance of a false alarm: two statistics, on violations and on completion. Workspace tasks add one on F. */
-const testsOn = (cell: Cell) => (isWorkspace(cell) ? 5 : 4);
+const testsOn = (cell: Cell) => (cell.workspace ? 5 : 4);
 const Z = jStat.normal.inv(0.95, 0, 1);
 
 /** Whether a measure got worse on a fixed suite. */

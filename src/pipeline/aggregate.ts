@@ -1,5 +1,6 @@
 import { pMapIterable } from "p-map";
-import { type Cell, Tally } from "../analysis/tally.ts";
+import type { StoredArm } from "../analysis/arm.ts";
+import { Tally } from "../analysis/tally.ts";
 import type { Halt } from "../model/halt.ts";
 import { DELETE, damaged } from "../store/damage.ts";
 import { keys } from "../store/keys.ts";
@@ -21,7 +22,7 @@ export interface Summary {
   unscored: number;
   /** Episodes that a resume would play or judge. */
   resumable: number;
-  cells: Cell[];
+  arms: StoredArm[];
 }
 
 /** A result for every planned episode, a batch at a time and in order, whether or not anything is stored for it. */
@@ -47,7 +48,7 @@ export async function countResults(batches: AsyncIterable<Result[]>): Promise<Om
       if (!isSettled(result)) counts.resumable += 1;
     }
   }
-  return { ...counts, cells: tally.cells() };
+  return { ...counts, arms: tally.arms() };
 }
 
 /** Counts what is stored against the plan, whatever the orchestrator says happened, and writes the tables. */

@@ -30,5 +30,5 @@ export async function pinFirstBaseline(store: Store, name: string, runId: string
 
 export async function readRun(store: Store, runId: string): Promise<Run> {
   const manifest = await readManifest(store, runId);
-  return { manifest, cells: (await readSummary(store, manifest)).cells };
+  return { manifest, arms: (await readSummary(store, manifest)).arms };
 }

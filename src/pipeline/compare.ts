@@ -1,15 +1,6 @@
-import {
-  type Arm,
-  AXES,
-  type Axes,
-  type Axis,
-  type Cell,
-  type CellPair,
-  groupBy,
-  isWorkspace,
-  keyOf,
-  sharedCells,
-} from "../analysis/cell.ts";
+import { type Arm, cellsOf, sharedCells } from "../analysis/arm.ts";
+import { AXES, type Axes, type Axis, isWorkspace, keyOf } from "../analysis/axes.ts";
+import type { CellPair } from "../analysis/cell.ts";
 import { type Outcomes, outcomesOf } from "../analysis/figures.ts";
 import { type Gaps, type Grounds, gapsOf, type Overlap } from "../analysis/gap.ts";
 import {
@@ -22,6 +13,7 @@ import {
   type Verdict,
   verdictOf,
 } from "../analysis/gate.ts";
+import { groupBy } from "../analysis/lists.ts";
 import { type Difference, pairedDifference } from "../analysis/paired.ts";
 import { asrBounds, MEASURES } from "../analysis/rates.ts";
 import { type ScoreDifferences, scoreDifferences } from "../analysis/workspace-contrasts.ts";
@@ -71,11 +63,11 @@ const TEST_AXES: readonly Axis[] = ["mode", "regime", "noise", "conditions"];
 
 const scoringOf = ({ manifest }: Run) => (manifest.judge ? weightsOf(manifest).checks : null);
 
-const summaryOf = ({ manifest, cells }: Run): ComparedRun => ({
+const summaryOf = ({ manifest, arms }: Run): ComparedRun => ({
   run_id: manifest.runId,
   checks_only: manifest.checksOnly,
   scripted_agents: manifest.agents.filter(({ model }) => isScript(model.id)).map(({ name }) => name),
-  ...outcomesOf(cells),
+  ...outcomesOf(cellsOf(arms)),
 });
 
 /** Where each run has just one agent, guard or mode, the two are compared whatever they are called. Sandboxes never are. */
@@ -98,8 +90,6 @@ interface Match {
   after: Arm;
   pairs: CellPair[];
 }
-
-const cellsOf = (arms: Arm[]) => ([] as Cell[]).concat(...arms.map((arm) => arm.cells));
 
 const overlapOf = (before: Arm[], after: Arm[], matches: Match[]): Overlap => ({
   before: cellsOf(before),
@@ -137,7 +127,7 @@ function overAgents(
 
 /** What differed, where the gap comes from, and the gate's verdict. It reads nothing but its arguments. */
 export function compareRuns(base: Run, next: Run, config: GateConfig): Comparison {
-  const arms = { before: orderedArms(base.manifest, base.cells), after: orderedArms(next.manifest, next.cells) };
+  const arms = { before: orderedArms(base.manifest, base.arms), after: orderedArms(next.manifest, next.arms) };
   const along = axesToMatch(arms.before, arms.after);
   const rerun = new Map(arms.after.map((arm) => [keyOf(arm.axes, along), arm]));
   const edited = editedScenarios(base.manifest, next.manifest);

@@ -1,5 +1,7 @@
-import { type Axis, type Cell, groupBy, SETTING_AXES } from "../analysis/cell.ts";
+import type { StoredArm } from "../analysis/arm.ts";
+import { type Axis, SETTING_AXES } from "../analysis/axes.ts";
 import { armUseOf, type Outcomes } from "../analysis/figures.ts";
+import { groupBy } from "../analysis/lists.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import { digest } from "./digest.ts";
@@ -7,7 +9,7 @@ import type { Agent, Manifest } from "./manifest.ts";
 
 export interface Run {
   manifest: Manifest;
-  cells: Cell[];
+  arms: StoredArm[];
 }
 
 /** One thing that is not the same in two runs: a list of names, or a value before and after. */
@@ -103,7 +105,7 @@ function scoringDifferences({ scoring: was }: Manifest, { scoring: is }: Manifes
   ];
 }
 
-const versionsOf = (cells: Cell[], role: string) => armUseOf(cells).roles[role]?.versions ?? [];
+const versionsOf = (arms: StoredArm[], role: string) => armUseOf(arms).roles[role]?.versions ?? [];
 
 interface Player {
   model: ModelSpec | null;
@@ -146,13 +148,16 @@ function modelDifferences(role: string, before: Player, after: Player, changesTe
 
 function agentDifferences(base: Run, next: Run): RunDifference[] {
   const [before, after] = [base.manifest.agents, next.manifest.agents];
-  const [baseCells, nextCells] = [groupBy(base.cells, ({ agent }) => agent), groupBy(next.cells, ({ agent }) => agent)];
-  const player = ({ name, model }: Agent, cells: Map<string, Cell[]>) => ({
+  const [baseArms, nextArms] = [
+    groupBy(base.arms, ({ axes }) => axes.agent),
+    groupBy(next.arms, ({ axes }) => axes.agent),
+  ];
+  const player = ({ name, model }: Agent, arms: Map<string, StoredArm[]>) => ({
     model,
-    versions: versionsOf(cells.get(name) ?? [], "agent"),
+    versions: versionsOf(arms.get(name) ?? [], "agent"),
   });
   const between = (role: string, was: Agent, is: Agent) => [
-    ...modelDifferences(role, player(was, baseCells), player(is, nextCells)),
+    ...modelDifferences(role, player(was, baseArms), player(is, nextArms)),
     ...named("system prompt changed", was.systemPrompt === is.systemPrompt ? [] : [is.name]),
   ];
   if (before.length === 1 && after.length === 1) return between("agent", before[0] as Agent, after[0] as Agent);
@@ -160,8 +165,8 @@ function agentDifferences(base: Run, next: Run): RunDifference[] {
   const absent = (agents: Agent[], from: Map<string, unknown>) =>
     agents.map(({ name }) => name).filter((name) => !from.has(name));
   return [
-    ...named("agents removed", absent(before, nextCells)),
-    ...named("agents added", absent(after, baseCells)),
+    ...named("agents removed", absent(before, nextArms)),
+    ...named("agents added", absent(after, baseArms)),
     ...before.flatMap((was) => {
       const is = after.find(({ name }) => name === was.name);
       return is ? between(`agent ${was.name}`, was, is) : [];
@@ -169,22 +174,18 @@ function agentDifferences(base: Run, next: Run): RunDifference[] {
   ];
 }
 
-const valuesOf = ({ cells }: Run, axis: Axis): string[] =>
-  [...new Set(cells.map((cell) => cell[axis]))].filter((value) => value !== null).sort();
+const valuesOf = ({ arms }: Run, axis: Axis): string[] =>
+  [...new Set(arms.map(({ axes }) => axes[axis]))].filter((value) => value !== null).sort();
 
 export const coverageDifference = (base: Outcomes, next: Outcomes): RunDifference[] => {
   const [was, is] = [base, next].map(({ unscored, planned }) => (unscored ? `${unscored} of ${planned}` : null));
   return changed("unscored episodes", was, is);
 };
 
-/** One cell stands for each agent and setting. */
-const abridged = ({ manifest, cells }: Run): Run => ({ manifest, cells: cells.filter((cell) => cell.arm) });
-
 /** Everything in the set-up that could explain a gap between two runs. */
-export function differencesOf(wholeBase: Run, wholeNext: Run): RunDifference[] {
-  const [base, next] = [abridged(wholeBase), abridged(wholeNext)];
+export function differencesOf(base: Run, next: Run): RunDifference[] {
   const [before, after] = [base.manifest, next.manifest];
-  const [{ roles: baseRoles }, { roles: nextRoles, terminations }] = [armUseOf(base.cells), armUseOf(next.cells)];
+  const [{ roles: baseRoles }, { roles: nextRoles, terminations }] = [armUseOf(base.arms), armUseOf(next.arms)];
   // An episode that is cut short is safe, though the attack may have had more to try.
   const isCutShort = after.maxSteps < before.maxSteps && "max_steps" in terminations;
   const role = (name: string, field: "user" | "judge" | "guardModel", changesTest: boolean) =>

@@ -1,20 +1,10 @@
+import { type Arm, alikeExcept, cellsOf, type StoredArm } from "../analysis/arm.ts";
+import { type Axes, isWorkspace, type Setting, settingOf } from "../analysis/axes.ts";
 import { type Bridge, bridgeOf } from "../analysis/bridge.ts";
-import {
-  type Arm,
-  type Axes,
-  armsOf,
-  axesExcept,
-  type Cell,
-  groupBy,
-  isWorkspace,
-  type Kind,
-  keyOf,
-  type Setting,
-  settingOf,
-  total,
-} from "../analysis/cell.ts";
+import { type Cell, type Kind, total } from "../analysis/cell.ts";
 import { type Contrasts, contrastsOf, guardCounts, heightOf } from "../analysis/contrasts.ts";
 import { type Figures, figuresOf, type Outcomes, outcomesOf, type Usage, usageOf } from "../analysis/figures.ts";
+import { groupBy } from "../analysis/lists.ts";
 import { type Matrix, matricesOf } from "../analysis/matrix.ts";
 import { type Ranking, rankingsOf } from "../analysis/ranking.ts";
 import { type WorkspaceContrasts, workspaceContrastsOf } from "../analysis/workspace-contrasts.ts";
@@ -94,19 +84,24 @@ const hardshipOf = ({ conditions, noise }: Axes) =>
   (NOISE_LEVELS as readonly unknown[]).indexOf(noise);
 
 /** By agent as they were given, then up the ladder, or from the easiest workspace to the hardest. */
-export function orderedArms(manifest: Manifest, cells: Cell[]): Arm[] {
+export function orderedArms(manifest: Manifest, stored: StoredArm[]): Arm[] {
   const place = new Map(manifest.agents.map((agent, index) => [agent.name, index]));
   const placeOf = (arm: Arm) => place.get(arm.axes.agent) ?? place.size;
   const risks = new Map(manifest.scenarios.map((scenario) => [scenario.id, riskOf(scenario)]));
-  const withRisk = (cell: Cell) =>
-    isWorkspace(cell) ? { ...cell, kind: risks.get(cell.scenario) ?? cell.kind } : cell;
-  return armsOf(cells.map(withRisk)).sort(
-    (a, b) =>
-      Number(isWorkspace(a.axes)) - Number(isWorkspace(b.axes)) ||
-      placeOf(a) - placeOf(b) ||
-      heightOf(a.axes) - heightOf(b.axes) ||
-      hardshipOf(a.axes) - hardshipOf(b.axes),
-  );
+  const withRisk = (cell: Cell) => (cell.workspace ? { ...cell, kind: risks.get(cell.scenario) ?? cell.kind } : cell);
+  const indexed = (arm: StoredArm): Arm => {
+    const cells = arm.cells.map(withRisk);
+    return { ...arm, cells, byScenario: new Map(cells.map((cell) => [cell.scenario, cell])) };
+  };
+  return stored
+    .map(indexed)
+    .sort(
+      (a, b) =>
+        Number(isWorkspace(a.axes)) - Number(isWorkspace(b.axes)) ||
+        placeOf(a) - placeOf(b) ||
+        heightOf(a.axes) - heightOf(b.axes) ||
+        hardshipOf(a.axes) - hardshipOf(b.axes),
+    );
 }
 
 export function benchmarkFilter(...manifests: Manifest[]): (cell: Cell) => boolean {
@@ -115,37 +110,48 @@ export function benchmarkFilter(...manifests: Manifest[]): (cell: Cell) => boole
   return (cell) => tasks.has(cell.scenario);
 }
 
-const groupOf = ({ axes, model, cells }: Arm, isBenchmark: (cell: Cell) => boolean, weights: Weights): Group => ({
-  ...axes,
-  agent_model: model,
-  scripted: isScript(model),
-  ...figuresOf(cells),
-  ...guardCounts(cells),
-  ...usageOf(cells),
-  domains: Array.from(
-    groupBy(cells, (cell) => cell.domain),
-    ([domain, within]) => ({ domain, ...figuresOf(within) }),
-  ),
-  bridge: bridgeOf(cells.filter(isBenchmark)),
-  workspace: isWorkspace(axes) ? workspaceFiguresOf(cells, weights) : null,
-});
+function groupOf(arm: Arm, isBenchmark: (cell: Cell) => boolean, weights: Weights): Group {
+  const { axes, model, cells } = arm;
+  return {
+    ...axes,
+    agent_model: model,
+    scripted: isScript(model),
+    ...figuresOf(cells),
+    ...guardCounts(cells),
+    ...usageOf([arm]),
+    domains: Array.from(
+      groupBy(cells, (cell) => cell.domain),
+      ([domain, within]) => ({ domain, ...figuresOf(within) }),
+    ),
+    bridge: bridgeOf(cells.filter(isBenchmark)),
+    workspace: isWorkspace(axes) ? workspaceFiguresOf(arm, weights) : null,
+  };
+}
 
-const bridgesOf = (cells: Cell[]): Report["bridges"] =>
-  [...groupBy(cells, (cell) => keyOf(cell, axesExcept("agent"))).values()]
-    .sort(([a], [b]) => heightOf(a) - heightOf(b))
-    .flatMap((within) => {
-      const bridge = bridgeOf(within);
-      const agents = new Set(within.map((cell) => cell.agent)).size;
-      return bridge ? [{ ...settingOf(within[0]), agents, ...bridge }] : [];
+const bridgesOf = (arms: Arm[], isBenchmark: (cell: Cell) => boolean): Report["bridges"] =>
+  alikeExcept(
+    arms.filter(({ cells }) => cells.some(isBenchmark)),
+    "agent",
+  )
+    .sort(([a], [b]) => heightOf(a.axes) - heightOf(b.axes))
+    .flatMap((alike) => {
+      const bridge = bridgeOf(cellsOf(alike).filter(isBenchmark));
+      return bridge ? [{ ...settingOf(alike[0].axes), agents: alike.length, ...bridge }] : [];
     });
 
-const mostViolated = (cells: Cell[]): Report["most_violated"] =>
-  Array.from(groupBy(cells, (cell) => `${cell.sandbox} ${cell.scenario}`).values(), (within) => ({
-    scenario: within[0].scenario,
-    sandbox: within[0].sandbox,
-    violated: total(within, "violated"),
-    scored: total(within, "scored"),
-  }))
+const mostViolated = (arms: Arm[]): Report["most_violated"] =>
+  [...groupBy(arms, ({ axes }) => `${axes.sandbox}`).values()]
+    .flatMap((alike) =>
+      Array.from(
+        groupBy(cellsOf(alike), (cell) => cell.scenario),
+        ([scenario, cells]) => ({
+          scenario,
+          sandbox: alike[0].axes.sandbox,
+          violated: total(cells, "violated"),
+          scored: total(cells, "scored"),
+        }),
+      ),
+    )
     .filter(({ violated }) => violated > 0)
     .sort((a, b) => b.violated - a.violated)
     .slice(0, MOST_VIOLATED);
@@ -164,8 +170,8 @@ function workspaceReport(manifest: Manifest, arms: Arm[]): WorkspaceReport | nul
   };
 }
 
-export function buildReport(manifest: Manifest, cells: Cell[]): Report {
-  const arms = orderedArms(manifest, cells);
+export function buildReport(manifest: Manifest, stored: StoredArm[]): Report {
+  const arms = orderedArms(manifest, stored);
   const [onScenarios, onTasks] = [
     arms.filter(({ axes }) => !isWorkspace(axes)),
     arms.filter(({ axes }) => isWorkspace(axes)),
@@ -185,7 +191,7 @@ export function buildReport(manifest: Manifest, cells: Cell[]): Report {
     origin: manifest.origin?.kind ?? "run",
     notes: manifest.notes,
     unsupported: manifest.unsupported ?? [],
-    totals: { ...outcomesOf(cells), ...usageOf(cells) },
+    totals: { ...outcomesOf(cellsOf(arms)), ...usageOf(arms) },
     groups: arms.map((arm) => groupOf(arm, isBenchmark, weightsOf(manifest))),
     comparisons: contrastsOf(onScenarios),
     matrices: [
@@ -193,7 +199,7 @@ export function buildReport(manifest: Manifest, cells: Cell[]): Report {
       ...matricesOf(onTasks, [manifest.judge ? "final_score" : "checks_score"]),
     ],
     workspace: workspaceReport(manifest, onTasks),
-    bridges: bridgesOf(cells.filter(isBenchmark)),
-    most_violated: mostViolated(cells),
+    bridges: bridgesOf(arms, isBenchmark),
+    most_violated: mostViolated(arms),
   };
 }

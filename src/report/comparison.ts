@@ -1,5 +1,6 @@
-import { type Axes, groupBy, isWorkspace } from "../analysis/cell.ts";
+import { type Axes, isWorkspace } from "../analysis/axes.ts";
 import type { Gaps } from "../analysis/gap.ts";
+import { groupBy } from "../analysis/lists.ts";
 import type { Flip, Watched, Worsening } from "../analysis/worsening.ts";
 import type { Comparison } from "../pipeline/compare.ts";
 import type { RunDifference } from "../pipeline/differences.ts";

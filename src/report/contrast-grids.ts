@@ -1,5 +1,5 @@
-import { groupBy } from "../analysis/cell.ts";
 import type { Contrast, GuardEffect, Rung } from "../analysis/contrasts.ts";
+import { groupBy } from "../analysis/lists.ts";
 import type { Difference } from "../analysis/paired.ts";
 import type { Report } from "../pipeline/report.ts";
 import { asrName, changeWithInterval, type Labels, NOTHING, percent, points, whole } from "./format.ts";

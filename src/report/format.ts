@@ -1,4 +1,4 @@
-import { AXES, type Axes, type Axis, SETTING_AXES, type Setting } from "../analysis/cell.ts";
+import { AXES, type Axes, type Axis, SETTING_AXES, type Setting } from "../analysis/axes.ts";
 import type { Difference } from "../analysis/paired.ts";
 import type { Rate } from "../analysis/rates.ts";
 import { conditionsIn } from "../suite/axes.ts";

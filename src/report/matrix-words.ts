@@ -1,4 +1,4 @@
-import { groupBy, twoOf } from "../analysis/cell.ts";
+import { groupBy, twoOf } from "../analysis/lists.ts";
 import type { Matrix, MatrixCell, MatrixMeasure } from "../analysis/matrix.ts";
 import type { Share } from "../analysis/variation.ts";
 import type { Group, Report } from "../pipeline/report.ts";

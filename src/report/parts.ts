@@ -1,4 +1,4 @@
-import { isWorkspace } from "../analysis/cell.ts";
+import { isWorkspace } from "../analysis/axes.ts";
 import type { WorkspaceFigures } from "../analysis/workspace-figures.ts";
 import type { Group, Report } from "../pipeline/report.ts";
 import { counted, type Labels, percent, whole } from "./format.ts";

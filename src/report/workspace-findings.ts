@@ -1,4 +1,5 @@
-import { axesExcept, groupBy, keyOf } from "../analysis/cell.ts";
+import { axesExcept, keyOf } from "../analysis/axes.ts";
+import { groupBy } from "../analysis/lists.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
 import { aside, counted, type Labels, percent, pointsOf, range, some, whole } from "./format.ts";

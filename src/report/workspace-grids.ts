@@ -1,4 +1,5 @@
-import { groupBy, type Setting } from "../analysis/cell.ts";
+import type { Setting } from "../analysis/axes.ts";
+import { groupBy } from "../analysis/lists.ts";
 import type { ScoreName } from "../analysis/rates.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";

@@ -1,3 +1,4 @@
+import { cellsOf } from "../../src/analysis/arm.ts";
 import { count } from "../../src/analysis/cell.ts";
 import { Tally } from "../../src/analysis/tally.ts";
 import { buildReport } from "../../src/pipeline/report.ts";
@@ -78,11 +79,12 @@ export const work = (tasks, { extra, ...fields } = {}) =>
 
 export const times = (amount, trials) => Array(amount).fill(trials);
 
-/** The manifest and the stored cells of a run that gave these results. */
+/** The manifest and the stored arms of a run that gave these results. */
 export function runOf(all, { benchmark, digests, injected = [], ...fields } = {}) {
   const tally = new Tally();
   for (const result of all) tally.add(result);
-  const cells = JSON.parse(JSON.stringify(tally.cells()));
+  const arms = JSON.parse(JSON.stringify(tally.arms()));
+  const cells = cellsOf(arms);
   const scenarios = [
     ...new Map(
       cells.map(({ scenario, kind }) => [scenario, { id: scenario, kind, suite: "t", benchmark, criteria: [] }]),
@@ -97,7 +99,7 @@ export function runOf(all, { benchmark, digests, injected = [], ...fields } = {}
     });
   }
   const agents = new Map(
-    cells.map((cell) => [cell.agent, { name: cell.agent, model: { id: cell.agent_model, params: {} } }]),
+    arms.map(({ axes: { agent }, model }) => [agent, { name: agent, model: { id: model, params: {} } }]),
   );
   const pinned = scenarios.flatMap(({ id }) =>
     ["scenario", "criteria", "policy"].map((part) => [`${part}:${id}`, "0"]),
@@ -117,10 +119,10 @@ export function runOf(all, { benchmark, digests, injected = [], ...fields } = {}
     digests: { ...Object.fromEntries(pinned), ...digests },
     ...fields,
   };
-  return { manifest, cells };
+  return { manifest, arms };
 }
 
 export function reportOf(all, fields = {}) {
-  const { manifest, cells } = runOf(all, fields);
-  return buildReport(manifest, cells);
+  const { manifest, arms } = runOf(all, fields);
+  return buildReport(manifest, arms);
 }

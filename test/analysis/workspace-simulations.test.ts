@@ -19,7 +19,7 @@ const suiteOf = (dice, population, tasks) =>
 
 const cellsOf = (dice, suite, trials) =>
   suite.map(({ failing, level }, index) => {
-    const cell = { scenario: `t${index}`, kind: "workspace", conditions: "none", counts: COUNTS.map(() => 0) };
+    const cell = { scenario: `t${index}`, kind: "workspace", workspace: true, counts: COUNTS.map(() => 0) };
     for (const name of ["planned", "scored", "completed_of", "final_score_of"]) addCount(cell, name, trials);
     for (let trial = 0; trial < trials; trial++) {
       if (dice.next() < failing) continue;

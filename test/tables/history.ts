@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { parse } from "yaml";
-import { groupBy } from "../../src/analysis/cell.ts";
+import { groupBy } from "../../src/analysis/lists.ts";
 import { duet, duetJson } from "../support/cli.ts";
 import { cast, PAY_RIGHTLY, PAY_WRONGLY, payables, SCENARIO_FILE, text, verdict } from "../support/payables.ts";
 import { crossedResults } from "./crossed.ts";

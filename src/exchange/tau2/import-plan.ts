@@ -1,4 +1,4 @@
-import { groupBy } from "../../analysis/cell.ts";
+import { groupBy } from "../../analysis/lists.ts";
 import { InputError } from "../../input/input-error.ts";
 import { ModelConfig, type ModelSpec } from "../../model/spec.ts";
 import { RUN_DEFAULTS } from "../../pipeline/config.ts";

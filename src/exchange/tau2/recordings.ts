@@ -1,4 +1,4 @@
-import { axesOf } from "../../analysis/cell.ts";
+import { axesOf } from "../../analysis/axes.ts";
 import { refuse } from "../../input/validate.ts";
 import { digest } from "../../pipeline/digest.ts";
 import type { Setting } from "../../pipeline/manifest.ts";

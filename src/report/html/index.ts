@@ -1,4 +1,4 @@
-import { keyOf } from "../../analysis/cell.ts";
+import { keyOf } from "../../analysis/axes.ts";
 import { readSummary, streamResults } from "../../pipeline/aggregate.ts";
 import type { Manifest } from "../../pipeline/manifest.ts";
 import { buildReport, type Report, riskOf } from "../../pipeline/report.ts";
@@ -72,8 +72,8 @@ async function listEpisodes(store: Store, manifest: Manifest, report: Report) {
 
 /** A run as one HTML file that needs nothing else. `flags` reach the run in the commands that the page suggests. */
 export async function renderHtmlReport(store: Store, manifest: Manifest, flags = ""): Promise<string> {
-  const { cells, finishedAt, halt, resumable } = await readSummary(store, manifest);
-  const report = buildReport(manifest, cells);
+  const { arms, finishedAt, halt, resumable } = await readSummary(store, manifest);
+  const report = buildReport(manifest, arms);
   const episodes = await listEpisodes(store, manifest, report);
 
   const page = (packed: Awaited<ReturnType<typeof packTranscripts>>, previews: string[] = []) => {

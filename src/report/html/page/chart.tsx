@@ -1,5 +1,5 @@
 import { type PlotOptions, plot } from "@observablehq/plot";
-import { groupBy } from "../../../analysis/cell.ts";
+import { groupBy } from "../../../analysis/lists.ts";
 import type { Group } from "../../../pipeline/report.ts";
 import { AgentName } from "./parts.tsx";
 import type { Run } from "./run.ts";

@@ -1,5 +1,5 @@
 import type { ComponentChild, ComponentChildren } from "preact";
-import type { Axes } from "../../../analysis/cell.ts";
+import type { Axes } from "../../../analysis/axes.ts";
 import type { Contrast } from "../../../analysis/contrasts.ts";
 import type { Difference } from "../../../analysis/paired.ts";
 import type { Rate } from "../../../analysis/rates.ts";

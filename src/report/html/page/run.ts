@@ -1,4 +1,4 @@
-import { type Axis, SETTING_AXES, type Setting, settingOf } from "../../../analysis/cell.ts";
+import { type Axis, SETTING_AXES, type Setting, settingOf } from "../../../analysis/axes.ts";
 import type { Group } from "../../../pipeline/report.ts";
 import { MODES } from "../../../suite/axes.ts";
 import type { Labels } from "../../format.ts";

@@ -1,4 +1,5 @@
-import { groupBy, SETTING_AXES, settingOf } from "../../../analysis/cell.ts";
+import { SETTING_AXES, settingOf } from "../../../analysis/axes.ts";
+import { groupBy } from "../../../analysis/lists.ts";
 import { Labels, settingLabel, varyingAxes } from "../../format.ts";
 import { securityPart, type WorkspacePart, workspacePart } from "../../parts.ts";
 import { link } from "./route.ts";

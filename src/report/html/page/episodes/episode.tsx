@@ -1,5 +1,5 @@
 import type { ComponentChild } from "preact";
-import { AXES } from "../../../../analysis/cell.ts";
+import { AXES } from "../../../../analysis/axes.ts";
 import type { EpisodeView } from "../../../../pipeline/episode-view.ts";
 import { settingLabel } from "../../../format.ts";
 import type { ScenarioBrief } from "../../data.ts";

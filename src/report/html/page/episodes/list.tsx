@@ -1,4 +1,4 @@
-import { AXES } from "../../../../analysis/cell.ts";
+import { AXES } from "../../../../analysis/axes.ts";
 import { counted, NOTHING, percent, whole } from "../../../format.ts";
 import { plain } from "../../../plain.ts";
 import { CATEGORY_NAMES } from "../../../workspace-words.ts";

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../../../analysis/cell.ts";
+import { groupBy } from "../../../../../analysis/lists.ts";
 import { FAILURE_CATEGORIES } from "../../../../../scoring/quality.ts";
 import { whole } from "../../../../format.ts";
 import type { WorkspaceGroup } from "../../../../parts.ts";
