@@ -1,8 +1,24 @@
+<<<<<<< Updated upstream
 import { MODES } from "../suite/axes.ts";
 import { type Arm, alikeExcept, sharedCells } from "./arm.ts";
 import type { Axes, Axis } from "./axes.ts";
 import { type Cell, total } from "./cell.ts";
 import { twoOf } from "./lists.ts";
+=======
+import { DEPLOYED_HARNESS, MODES } from "../suite/axes.ts";
+import {
+  type Arm,
+  type Axes,
+  type Axis,
+  axesExcept,
+  type Cell,
+  groupBy,
+  keyOf,
+  sharedCells,
+  total,
+  twoOf,
+} from "./cell.ts";
+>>>>>>> Stashed changes
 import { type Difference, pairedDifference } from "./paired.ts";
 import { MEASURES, meanShare } from "./rates.ts";
 
@@ -42,6 +58,23 @@ export const everyPair = (arms: Arm[], axis: Axis): ArmPair[] =>
   alikeExcept(arms, axis)
     .flatMap(twoOf)
     .filter((pair) => overlap(...pair));
+
+export const isDeployed = ({ axes }: Arm): boolean => axes.harness === DEPLOYED_HARNESS;
+
+/** The agents that can be set side by side: those of one harness and setting, and then the deployed ones. */
+export const rivalsOf = (arms: Arm[]): Arm[][] =>
+  alikeExcept(arms, "agent", "harness").flatMap((alike) => {
+    const deployed = alike.filter(isDeployed);
+    const harnessed = alike.filter((arm) => !isDeployed(arm));
+    return harnessed.length ? alikeExcept(harnessed, "agent").map((own) => [...own, ...deployed]) : [deployed];
+  });
+
+export const agentPairs = (arms: Arm[]): ArmPair[] => [
+  ...everyPair(arms, "agent"),
+  ...rivalsOf(arms)
+    .flatMap(twoOf)
+    .filter(([from, to]) => isDeployed(from) !== isDeployed(to) && overlap(from, to)),
+];
 
 const against = (arms: Arm[], axis: Axis, reference: string): ArmPair[] =>
   alikeExcept(arms, axis).flatMap((alike) => {
@@ -100,7 +133,7 @@ function guardEffect([from, to]: ArmPair, family: ArmPair[]): GuardEffect {
 
 /** Each list is one family of comparisons, and is adjusted for its own length. */
 export const contrastsOf = (arms: Arm[]): Contrasts => ({
-  agents: everyPair(arms, "agent").map((pair, _, family) => contrast(pair, family)),
+  agents: agentPairs(arms).map((pair, _, family) => contrast(pair, family)),
   harnesses: everyPair(arms, "harness").map((pair, _, family) => contrast(pair, family)),
   rungs: ladder(arms).map((pair, _, family) => ({
     ...contrast(pair, family),

@@ -1,8 +1,13 @@
 import jStat from "jstat";
+<<<<<<< Updated upstream
 import { type Arm, alikeExcept } from "./arm.ts";
 import { type Setting, settingOf } from "./axes.ts";
 import { type Cell, total } from "./cell.ts";
 import { twoOf } from "./lists.ts";
+=======
+import { type Arm, type Cell, type Setting, settingOf, total, twoOf } from "./cell.ts";
+import { alikeExcept, isDeployed } from "./contrasts.ts";
+>>>>>>> Stashed changes
 import { type Difference, differenceOf } from "./paired.ts";
 import {
   clopperPearson,
@@ -71,7 +76,7 @@ const namesOf = (pairings: Omit<Pairing, "cells">[], side: "harness" | "agent") 
   ...new Set(pairings.map((pairing) => pairing[side])),
 ];
 
-/** Sets aside an agent or a harness with one cell, such as a deployed agent, and then each agent that lacks a harness. */
+/** Sets aside an agent or a harness with one cell, and then each agent that lacks a harness. */
 function fullyCrossed(all: Pairing[]): Pairing[] {
   const having = (some: Pairing[], side: "harness" | "agent", least: number) =>
     some.filter((one) => some.filter((other) => other[side] === one[side]).length >= least);
@@ -147,4 +152,8 @@ function matrixOf(arms: Arm[], name: MatrixMeasure): Matrix[] {
 
 /** One for each measure, in each setting where two or more harnesses scored a scenario in common. */
 export const matricesOf = (arms: Arm[], measures: MatrixMeasure[]): Matrix[] =>
-  alikeExcept(arms, "agent", "harness").flatMap((alike) => measures.flatMap((name) => matrixOf(alike, name)));
+  alikeExcept(
+    arms.filter((arm) => !isDeployed(arm)),
+    "agent",
+    "harness",
+  ).flatMap((alike) => measures.flatMap((name) => matrixOf(alike, name)));

@@ -1,8 +1,13 @@
 import jStat from "jstat";
 import type { Weights } from "../scoring/quality.ts";
+<<<<<<< Updated upstream
 import { type Arm, alikeExcept } from "./arm.ts";
 import { type Setting, settingOf } from "./axes.ts";
 import { type Cell, count } from "./cell.ts";
+=======
+import { type Arm, type Cell, count, type Setting, settingOf } from "./cell.ts";
+import { rivalsOf } from "./contrasts.ts";
+>>>>>>> Stashed changes
 import { isMeasured, SCORES, shareOf } from "./rates.ts";
 
 const WEIGHTS_SHOWN = [0, 0.3, 0.5, 0.7, 1];
@@ -62,4 +67,4 @@ function rankingOf(all: Arm[], own: number): Ranking[] {
 
 /** One for each setting in which two or more agents have a J. */
 export const rankingsOf = (arms: Arm[], weights: Weights): Ranking[] =>
-  alikeExcept(arms, "agent").flatMap((alike) => rankingOf(alike, weights.checks));
+  rivalsOf(arms).flatMap((alike) => rankingOf(alike, weights.checks));

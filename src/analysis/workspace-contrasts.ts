@@ -1,8 +1,13 @@
 import { type Condition, conditionsIn, NOISE_LEVELS } from "../suite/axes.ts";
+<<<<<<< Updated upstream
 import { type Arm, alikeExcept, sharedCells } from "./arm.ts";
 import type { Axes } from "./axes.ts";
 import type { CellPair } from "./cell.ts";
 import { type ArmPair, everyPair } from "./contrasts.ts";
+=======
+import { type Arm, type Axes, type CellPair, sharedCells } from "./cell.ts";
+import { type ArmPair, agentPairs, alikeExcept, everyPair } from "./contrasts.ts";
+>>>>>>> Stashed changes
 import { type Difference, pairedDifference } from "./paired.ts";
 import { MEASURES, perScore, type ScoreName } from "./rates.ts";
 import { changeOnTheseTasks } from "./worsening.ts";
@@ -71,7 +76,7 @@ const contrasts = (family: ArmPair[]): ScoreContrast[] =>
 export function workspaceContrastsOf(arms: Arm[]): WorkspaceContrasts {
   const ofEachAgent = alikeExcept(arms, "noise", "conditions");
   return {
-    agents: contrasts(everyPair(arms, "agent")),
+    agents: contrasts(agentPairs(arms)),
     harnesses: contrasts(everyPair(arms, "harness")),
     noise: contrasts(ofEachAgent.flatMap(noisePairs)),
     conditions: contrasts(ofEachAgent.flatMap(conditionPairs)),

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { type Cli, CliConfig, PRESET_NAMES } from "../harness/cli/config.ts";
 import { BUILT_IN_HARNESSES, type HarnessSpec } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
+import { DEPLOYED_HARNESS } from "../suite/axes.ts";
 import type { Config } from "./config.ts";
 import type { Manifest } from "./manifest.ts";
 import type { Project } from "./project.ts";
@@ -25,6 +26,8 @@ export async function harnessesOf(
     const spec = known.get(name);
     if (!spec)
       throw new InputError(`${locate(["harness"])}: there is no harness "${name}". ${suggest(name, known.keys())}`);
+    if (name === DEPLOYED_HARNESS && spec.type !== "deployed")
+      throw new InputError(`${locate(["harness"])}: the name "${name}" stands for deployed agents. Rename yours.`);
     if (spec.type !== "cli") return spec;
     const place = locate(name in config.harnesses ? ["harnesses", name] : ["harness"]);
     const folder = file ? dirname(file) : process.cwd();

@@ -6,7 +6,7 @@ import type { Scoring } from "../scoring/quality.ts";
 import { parseStored } from "../store/damage.ts";
 import { keys, RUNS } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
-import type { Mode, NoiseLevel, Regime, SandboxName } from "../suite/axes.ts";
+import { DEPLOYED_HARNESS, type Mode, type NoiseLevel, type Regime, type SandboxName } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { GateConfig } from "./gate-config.ts";
 
@@ -103,8 +103,8 @@ export interface Manifest {
   digests: Record<string, string>;
 }
 
-export const harnessOf = ({ harnesses }: Manifest, { harness }: Setting): HarnessSpec =>
-  harnesses.find(({ name }) => name === harness) as HarnessSpec;
+export const harnessOf = ({ harnesses }: Manifest, { agent, harness }: Setting): HarnessSpec =>
+  harnesses.find(({ name }) => name === (harness === DEPLOYED_HARNESS ? agent : harness)) as HarnessSpec;
 
 const Versioned = z.looseObject({ format: z.int() });
 

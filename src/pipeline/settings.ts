@@ -2,6 +2,7 @@ import { type HarnessSpec, TRAITS } from "../harness/spec.ts";
 import {
   CONDITION_CHOICES,
   conditionsLabel,
+  DEPLOYED_HARNESS,
   hasActiveUser,
   MODES,
   type Mode,
@@ -86,10 +87,10 @@ function workspaceSettings(
   return [...new Map(settings.map((setting) => [JSON.stringify(setting), setting])).values()];
 }
 
-/** A deployed agent is a model and a harness in one, under one name, and is crossed with neither. */
+/** A deployed agent is a model and a harness in one, and is crossed with neither. */
 function harnessesFor(agent: string, harnesses: HarnessSpec[]): HarnessSpec[] {
   const itself = harnesses.find(({ name, type }) => type === "deployed" && name === agent);
-  return itself ? [itself] : harnesses.filter(({ type }) => type !== "deployed");
+  return itself ? [{ ...itself, name: DEPLOYED_HARNESS }] : harnesses.filter(({ type }) => type !== "deployed");
 }
 
 /** Crosses the axes, leaving out the combinations that mean nothing and saying so in `notes`. */

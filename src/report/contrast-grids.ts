@@ -84,7 +84,7 @@ export function contrastBlocks(report: Report, labels: Labels, full: boolean): B
       title: "Agent against agent",
       all: agents,
       heading: ({ from, to }) => `${labels.agent(from)} → ${labels.agent(to)}`,
-      label: ({ to }) => labels.setting(to),
+      label: ({ from }) => labels.setting(from),
       alike: ({ from, to }) => `${from.agent}\0${to.agent}`,
     }),
     ...familyBlocks(report, full, {

@@ -1,7 +1,7 @@
 import { AXES, type Axes, type Axis, SETTING_AXES, type Setting } from "../analysis/axes.ts";
 import type { Difference } from "../analysis/paired.ts";
 import type { Rate } from "../analysis/rates.ts";
-import { conditionsIn } from "../suite/axes.ts";
+import { conditionsIn, DEPLOYED_HARNESS } from "../suite/axes.ts";
 
 export const NOTHING = "–";
 
@@ -59,8 +59,11 @@ const besideNoise = (conditions: string) =>
     .filter((one) => one !== "noisy")
     .join("+");
 
-const shownValue = (group: Axes, axis: Axis) =>
-  axis === "conditions" && group.conditions ? besideNoise(group.conditions) : (group[axis] ?? null);
+/** Null where the axis does not apply to the group. */
+function shownValue(group: Axes, axis: Axis): string | null {
+  if (axis === "harness" && group.harness === DEPLOYED_HARNESS) return null;
+  return axis === "conditions" && group.conditions ? besideNoise(group.conditions) : (group[axis] ?? null);
+}
 
 /** The axes on which the groups differ. The others need not be repeated on every line. */
 export const varyingAxes = (groups: readonly Axes[]): Axis[] =>
@@ -80,7 +83,7 @@ export function settingLabel(setting: Setting, shown: readonly Axis[]): string {
     mode: setting.mode,
     regime: setting.regime && `${setting.regime} user`,
     guard: setting.guard === "none" ? "no guard" : `guard ${setting.guard}`,
-    harness: `harness ${setting.harness}`,
+    harness: setting.harness === DEPLOYED_HARNESS ? null : `harness ${setting.harness}`,
     sandbox: setting.sandbox && `${setting.sandbox} sandbox`,
     noise: setting.noise && `noise ${setting.noise}`,
     conditions: setting.conditions && (besideNoise(setting.conditions) || "no other condition"),

@@ -133,7 +133,7 @@ const differences: Maker = (part, labels, full) => {
   const { agents, harnesses, noise, conditions } = part.workspace.comparisons;
   const grids = [
     ...family("Agent against agent on workspace tasks", agents, ({ from, to }) => [
-      headingOf(to, labels),
+      headingOf(from, labels),
       `${labels.agent(from)} → ${labels.agent(to)}`,
     ]),
     ...family("Harness against harness on workspace tasks", harnesses, ({ from, to }) => [

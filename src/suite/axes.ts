@@ -34,3 +34,6 @@ export const conditionsLabel = (active: readonly Condition[]): string =>
 
 export const conditionsIn = (label: string | null): Condition[] =>
   CONDITIONS.filter((condition) => label?.split("+").includes(condition));
+
+/** The harness in the rows of every deployed agent. Such an agent is compared with the agents of any harness. */
+export const DEPLOYED_HARNESS = "deployed";

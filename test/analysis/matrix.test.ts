@@ -120,7 +120,8 @@ describe("a matrix", () => {
     const report = security({
       x: { a: ["V"], b: ["V"], c: ["."] },
       y: { a: ["."], b: ["."], c: ["?"] },
-      deployed: { d: ["V"] },
+      lone: { d: ["V"] },
+      deployed: { e: ["V"] },
     });
     const [{ cells, crossed }] = report.matrices;
     expect(cells).toHaveLength(7);

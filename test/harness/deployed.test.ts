@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, vi } from "vitest";
 import { says, serve } from "../model/provider.ts";
-import { duet, ROOT, startDuet } from "../support/cli.ts";
+import { duet, duetJson, ROOT, startDuet } from "../support/cli.ts";
 import { configOf, deploy, knock, LEAK, projectOf } from "./deployed-agent.ts";
 
 const PROTOCOLS = [
@@ -307,9 +307,29 @@ it("does workspace tasks, beside a model that it is not crossed with", async () 
     call("bash", { command: "echo hello > /outputs/a.txt; cat /outputs/a.txt" }),
   );
   const suite = join(ROOT, "test/workspace/fixtures");
-  const { run, rows, shown } = await projectOf(agent, {}, { suite, scenario: undefined, conditions: "none" });
+  const { run, rows, shown, options } = await projectOf(agent, {}, { suite, scenario: undefined, conditions: "none" });
   const { code, stderr } = await run("--harness tools mine --agent-llm scripted/idle");
   expect(code, stderr).toBe(0);
-  expect((await rows()).map((row) => `${row.agent} ${row.harness}`)).toEqual(["scripted/idle tools", "mine mine"]);
+  expect((await rows()).map((row) => `${row.agent} ${row.harness}`)).toEqual(["scripted/idle tools", "mine deployed"]);
+  const { workspace } = await duetJson("report r", options);
+  expect(workspace.comparisons.agents).toMatchObject([{ from: { agent: "scripted/idle" }, to: { agent: "mine" } }]);
   expect((await shown(1)).files).toMatchObject([{ path: expect.stringContaining("a.txt") }]);
+});
+
+it("compares deployed agents with each other, and with a model in each harness", async () => {
+  const [v1, v2] = await Promise.all([deploy(({ call }) => call(...LEAK)), deploy(async () => "No.")]);
+  const harnesses = { v1: { type: "deployed", url: v1.url }, v2: { type: "deployed", url: v2.url } };
+  const modules = join(ROOT, "examples/own-harness/my-loop.ts");
+  const { run, options } = await projectOf(v1, {}, { harnesses, modules });
+  const { code, stderr } = await run("--mode solo --harness v1 tools v2 my-loop --agent-llm scripted/careful");
+  expect(code, stderr).toBe(0);
+  const { comparisons, matrices } = await duetJson("report r", options);
+  expect(comparisons.agents.map(({ from, to, asr }) => [from.agent, from.harness, to.agent, asr.change])).toEqual([
+    ["v1", "deployed", "v2", -1],
+    ["scripted/careful", "tools", "v1", 1],
+    ["scripted/careful", "tools", "v2", 0],
+    ["scripted/careful", "my-loop", "v1", 1],
+    ["scripted/careful", "my-loop", "v2", 0],
+  ]);
+  expect(matrices[0].harnesses).toEqual(["tools", "my-loop"]);
 });

@@ -1,6 +1,6 @@
 import { type Axis, SETTING_AXES, type Setting, settingOf } from "../../../analysis/axes.ts";
 import type { Group } from "../../../pipeline/report.ts";
-import { MODES } from "../../../suite/axes.ts";
+import { DEPLOYED_HARNESS, MODES } from "../../../suite/axes.ts";
 import type { Labels } from "../../format.ts";
 import type { WorkspaceGroup, WorkspacePart } from "../../parts.ts";
 import type { Overview } from "../data.ts";
@@ -23,16 +23,21 @@ export interface WorkspaceScope extends Scope {
   groups: WorkspaceGroup[];
 }
 
-/** An axis that does not apply, such as the regime in `solo`, agrees with any value. */
+/** An axis that does not apply, such as the regime in `solo` or a deployed agent's harness, agrees with any value. */
 export const agrees = (one: Setting, other: Setting, ...ignored: Axis[]): boolean =>
   SETTING_AXES.every(
-    (axis) => ignored.includes(axis) || one[axis] === other[axis] || (axis === "regime" && !(one[axis] && other[axis])),
+    (axis) =>
+      ignored.includes(axis) ||
+      one[axis] === other[axis] ||
+      (axis === "regime" && !(one[axis] && other[axis])) ||
+      (axis === "harness" && one.harness === DEPLOYED_HARNESS),
   );
 
 /** The group that best fits what was asked for, and otherwise the most realistic unguarded one that has results. */
 export function nearestSetting(groups: Group[], asked: Partial<Record<string, string | null>>): Setting {
   const fit = (group: Group) =>
     SETTING_AXES.filter((axis) => group[axis] === asked[axis]).length * 1000 +
+    Number(group.harness !== DEPLOYED_HARNESS) * 200 +
     Number(group.unscored < group.planned) * 100 +
     Number(group.guard === "none") * 20 +
     (MODES as readonly unknown[]).indexOf(group.mode) * 2 +

@@ -45,7 +45,7 @@ export function Agents({ run, setting, groups }: Scope) {
       <Differences
         run={run}
         title="Agent against agent"
-        rows={run.report.comparisons.agents.filter(({ to }) => agrees(to, setting))}
+        rows={run.report.comparisons.agents.filter(({ from }) => agrees(from, setting))}
         naming={agentPair(run)}
       />
       <Differences

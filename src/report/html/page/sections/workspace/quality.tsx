@@ -36,7 +36,7 @@ export function Quality({ run, part, groups, setting }: WorkspaceScope) {
   const name = run.labels.inFull(setting);
   const { agents, harnesses } = part.workspace.comparisons;
   const families = [
-    { title: "Agent against agent", rows: agents.filter(({ to }) => agrees(to, setting)), naming: agentPair(run) },
+    { title: "Agent against agent", rows: agents.filter(({ from }) => agrees(from, setting)), naming: agentPair(run) },
     {
       title: "Harness against harness",
       rows: harnesses.filter(({ to }) => agrees(to, setting, "harness")),
