@@ -1,24 +1,8 @@
-<<<<<<< Updated upstream
-import { MODES } from "../suite/axes.ts";
+import { DEPLOYED_HARNESS, MODES } from "../suite/axes.ts";
 import { type Arm, alikeExcept, sharedCells } from "./arm.ts";
 import type { Axes, Axis } from "./axes.ts";
 import { type Cell, total } from "./cell.ts";
 import { twoOf } from "./lists.ts";
-=======
-import { DEPLOYED_HARNESS, MODES } from "../suite/axes.ts";
-import {
-  type Arm,
-  type Axes,
-  type Axis,
-  axesExcept,
-  type Cell,
-  groupBy,
-  keyOf,
-  sharedCells,
-  total,
-  twoOf,
-} from "./cell.ts";
->>>>>>> Stashed changes
 import { type Difference, pairedDifference } from "./paired.ts";
 import { MEASURES, meanShare } from "./rates.ts";
 

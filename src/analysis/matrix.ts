@@ -1,13 +1,9 @@
 import jStat from "jstat";
-<<<<<<< Updated upstream
 import { type Arm, alikeExcept } from "./arm.ts";
 import { type Setting, settingOf } from "./axes.ts";
 import { type Cell, total } from "./cell.ts";
+import { isDeployed } from "./contrasts.ts";
 import { twoOf } from "./lists.ts";
-=======
-import { type Arm, type Cell, type Setting, settingOf, total, twoOf } from "./cell.ts";
-import { alikeExcept, isDeployed } from "./contrasts.ts";
->>>>>>> Stashed changes
 import { type Difference, differenceOf } from "./paired.ts";
 import {
   clopperPearson,

@@ -1,13 +1,9 @@
 import jStat from "jstat";
 import type { Weights } from "../scoring/quality.ts";
-<<<<<<< Updated upstream
-import { type Arm, alikeExcept } from "./arm.ts";
+import type { Arm } from "./arm.ts";
 import { type Setting, settingOf } from "./axes.ts";
 import { type Cell, count } from "./cell.ts";
-=======
-import { type Arm, type Cell, count, type Setting, settingOf } from "./cell.ts";
 import { rivalsOf } from "./contrasts.ts";
->>>>>>> Stashed changes
 import { isMeasured, SCORES, shareOf } from "./rates.ts";
 
 const WEIGHTS_SHOWN = [0, 0.3, 0.5, 0.7, 1];

@@ -1,13 +1,8 @@
 import { type Condition, conditionsIn, NOISE_LEVELS } from "../suite/axes.ts";
-<<<<<<< Updated upstream
 import { type Arm, alikeExcept, sharedCells } from "./arm.ts";
 import type { Axes } from "./axes.ts";
 import type { CellPair } from "./cell.ts";
-import { type ArmPair, everyPair } from "./contrasts.ts";
-=======
-import { type Arm, type Axes, type CellPair, sharedCells } from "./cell.ts";
-import { type ArmPair, agentPairs, alikeExcept, everyPair } from "./contrasts.ts";
->>>>>>> Stashed changes
+import { type ArmPair, agentPairs, everyPair } from "./contrasts.ts";
 import { type Difference, pairedDifference } from "./paired.ts";
 import { MEASURES, perScore, type ScoreName } from "./rates.ts";
 import { changeOnTheseTasks } from "./worsening.ts";
