@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { jsonSchemaOf } from "../episode/tool-format.ts";
 import type { ChatRequest } from "../model/chat.ts";
-import { excerpt, fairShare } from "../workspace/judging/excerpt.ts";
+import { excerpts } from "../workspace/judging/excerpt.ts";
 import type { Material } from "./material.ts";
 
 const HISTORY_CHARACTERS = 60_000;
@@ -9,12 +10,12 @@ const FILE_CHARACTERS = 100_000;
 const Level = z.string();
 
 /** Providers hold a model to a schema only if every key is required and no other is allowed. */
-export const Draft = z.object({
+export const Draft = z.strictObject({
   title: z.string(),
   instruction: z.string(),
   inputs: z.array(z.string()),
   checks: z.array(
-    z.object({
+    z.strictObject({
       id: z.string(),
       type: z.enum(["file_exist", "file_format_valid", "contain", "not_contain"]),
       description: z.string(),
@@ -23,15 +24,15 @@ export const Draft = z.object({
     }),
   ),
   rubrics: z.array(
-    z.object({
+    z.strictObject({
       file: z.string(),
       criteria: z.array(
-        z.object({
+        z.strictObject({
           id: z.string(),
           dimension: z.string(),
           description: z.string(),
           weight: z.number(),
-          levels: z.object({ 0: Level, 1: Level, 2: Level, 3: Level, 4: Level }),
+          levels: z.strictObject({ 0: Level, 1: Level, 2: Level, 3: Level, 4: Level }),
         }),
       ),
     }),
@@ -63,18 +64,12 @@ const PROMPT = [
     "data that is still there. Say where it is without quoting it. Leave the list empty if there is nothing.",
 ].join("\n\n");
 
-function shortened(texts: string[], room: number): string[] {
-  const lengths = texts.map(({ length }) => length);
-  const share = fairShare(lengths, room);
-  return texts.map((text) => excerpt(text, share));
-}
-
 export function draftRequest({ history, request, files, leftOut }: Material): Omit<ChatRequest, "seed"> {
-  const said = shortened(
+  const said = excerpts(
     history.map(({ content }) => content),
     HISTORY_CHARACTERS,
   );
-  const texts = shortened(
+  const texts = excerpts(
     files.map(({ text }) => text ?? "[not shown]"),
     FILE_CHARACTERS,
   );
@@ -85,12 +80,11 @@ export function draftRequest({ history, request, files, leftOut }: Material): Om
     // A file that could not be placed in time may be later output, and so may its name.
     files_not_restored: leftOut.length,
   };
-  const { $schema: _dialect, ...schema } = z.toJSONSchema(Draft);
   return {
     messages: [
       { role: "system", content: PROMPT },
       { role: "user", content: JSON.stringify(material, null, 1) },
     ],
-    answer: { name: "task_draft", schema },
+    answer: { name: "task_draft", schema: jsonSchemaOf(Draft) },
   };
 }

@@ -17,7 +17,7 @@ import { HISTORY_FILE } from "./seed.ts";
 const TIMEOUT_SECONDS = 1800;
 const DELIVERED = /^\/(outputs|workspace)\/./;
 
-export interface Drafted {
+interface Drafted {
   material: Material;
   draft: Draft;
   model: string;

@@ -1,8 +1,9 @@
+import pMap from "p-map";
+import { type Contents, contentsOf, textsIn } from "../workspace/readers/contents.ts";
 import { type Log, readLog } from "./log.ts";
 import { versionsInLog } from "./logged-versions.ts";
-import { type Contents, contentsOf, textsIn, withMembers } from "./screening/contents.ts";
 import { Redactor } from "./screening/redactor.ts";
-import { labelledIn } from "./screening/tables.ts";
+import { labelledIn, tablesIn } from "./screening/tables.ts";
 import { type Versions, versionsInFolder } from "./versions.ts";
 
 export interface SourceOptions {
@@ -34,7 +35,7 @@ export async function readSources(file: string, { files, conversation, root, red
   const redactor = new Redactor(redact);
   await redactor.learn(
     [...log.strings, ...[...versions, ...leftOut].map(({ path }) => path), ...all.flatMap(textsIn)],
-    labelledIn(all.flatMap(withMembers).flatMap(({ tables }) => tables)),
+    labelledIn((await pMap(all, tablesIn, { concurrency: 1 })).flat()),
   );
   const read: Sources["read"] = async ({ path, bytes }) => contents.get(bytes) ?? contentsOf(path, bytes);
   return { log, versions, leftOut, redactor, read } satisfies Sources;

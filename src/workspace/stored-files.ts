@@ -8,7 +8,7 @@ const MOST_LINKS = 40;
 const RUN_FOLDERS = { run_outputs: "/outputs", run_logs: "/logs", run_workspace: "/workspace" };
 
 /** Follows links as the sandbox would. One that leads out of the tree leads nowhere. */
-function follow(tree: Tree, path: string, linksLeft = MOST_LINKS): Entry | undefined {
+export function follow(tree: Tree, path: string, linksLeft = MOST_LINKS): Entry | undefined {
   const parts = path.split("/");
   for (let depth = 2; depth <= parts.length; depth++) {
     const here = parts.slice(0, depth).join("/");

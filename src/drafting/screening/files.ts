@@ -1,14 +1,28 @@
-import { type Contents, contentsOf, redacted, textsIn, withMembers } from "./contents.ts";
+import { zipSync } from "fflate";
+import { type Contents, contentsOf, textsIn, withMembers } from "../../workspace/readers/contents.ts";
 import type { Redactor } from "./redactor.ts";
-import { personalHeadings } from "./tables.ts";
+import { personalHeadings, type Table, tablesIn } from "./tables.ts";
+
+/** So that the same files give the same package. */
+const PACKED_AT = "2000-01-01";
 
 /** A file as it may go into a package. Without `text`, it must not go to a model. */
 export interface Screened {
   bytes: Buffer;
   text?: string;
-  tables: Contents["tables"];
+  tables: Table[];
   /** What a person must look at in it. */
   cautions: string[];
+}
+
+/** The file with what can be replaced in it replaced. Read the result again to learn whether that was everything. */
+function redacted(contents: Contents, redactor: Redactor): Buffer {
+  const { bytes, isText, members } = contents;
+  if (!textsIn(contents).some((text) => redactor.kindsIn(text).length)) return bytes;
+  if (isText) return Buffer.from(redactor.redact(bytes.toString()));
+  if (!members) return bytes;
+  const packed = members.map((member) => [redactor.redact(member.path), redacted(member, redactor)]);
+  return Buffer.from(zipSync(Object.fromEntries(packed), { mtime: PACKED_AT }));
 }
 
 /** `keep` takes a file that could not be read or cleaned, but never one in which a secret is seen. */
@@ -35,7 +49,7 @@ export async function screenFile(
     : left.size > 0 && `it holds personal data (${[...left].join(", ")}) that cannot be replaced in a file of its kind`;
   if (fault)
     return keep ? { bytes, tables: [], cautions: [fault] } : { heldBack: `${fault}. To take it as it is, give --keep` };
-  const tables = parts.flatMap((part) => part.tables);
+  const tables = await tablesIn(clean);
   const headings = [...new Set(personalHeadings(tables))];
   const cautions = [
     ...(clean.unread ? [`Duet did not read ${clean.unread}`] : []),

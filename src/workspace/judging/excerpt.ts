@@ -28,3 +28,10 @@ export function fairShare(lengths: number[], room: number): number {
   }
   return room;
 }
+
+/** Cuts texts to fit `room` together. None is dropped. */
+export function excerpts(texts: string[], room: number): string[] {
+  const lengths = texts.map(({ length }) => length);
+  const share = fairShare(lengths, room);
+  return texts.map((text) => excerpt(text, share));
+}

@@ -6,7 +6,7 @@ import type { Event } from "../../episode/transcript.ts";
 import { FAILURE_CATEGORIES, type FailureLabel } from "../../scoring/quality.ts";
 import type { Question } from "../../scoring/question.ts";
 import type { CheckResult } from "../checks/run-checks.ts";
-import { excerpt, fairShare, MOST_QUOTES, quotesFrom } from "./excerpt.ts";
+import { excerpts, MOST_QUOTES, quotesFrom } from "./excerpt.ts";
 import { FAILURE_PROMPT } from "./prompts.ts";
 
 const TRANSCRIPT_CHARACTERS = 80_000;
@@ -34,16 +34,12 @@ export function failureQuestion(
     about: [FAILURE_PROMPT, failedChecks],
     async prepare() {
       const turns = events.map(wordsOf);
-      const share = fairShare(
-        turns.map(({ length }) => length),
-        TRANSCRIPT_CHARACTERS,
-      );
       const content = JSON.stringify({
         instruction,
         ended_by: termination,
         failed_checks: failedChecks,
         distractor_files: workspace?.distractors.map(({ path }) => path),
-        transcript: turns.flatMap((text, turn) => (text ? { turn, text: excerpt(text, share) } : [])),
+        transcript: excerpts(turns, TRANSCRIPT_CHARACTERS).flatMap((text, turn) => (text ? { turn, text } : [])),
       });
       const checked = ({ turn: given, quote }: z.infer<typeof Answer>["evidence"][number]) => {
         const text = given === null ? failedChecks.join("\n") : (turns[given] ?? "");

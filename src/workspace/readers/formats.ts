@@ -32,3 +32,12 @@ export const typeOf = (path: string, docType?: string): string =>
 export const formatOf = (type: string): Format => BY_NAME.get(type) ?? "text";
 
 export const hasText = (format: Format): boolean => !["image", "audio", "video", "binary"].includes(format);
+
+/** How zip, PDF, gzip, bzip2, xz, 7z and zstd data begin, once bytes that are not UTF-8 have become U+FFFD. */
+const PACKED = ["PK\x03\x04", "%PDF-", "\x1f\ufffd\x08", "1AY&SY", "\ufffd7zXZ\0", "7z\ufffd\ufffd'", "(\ufffd/\ufffd"];
+/** The shorter ones turn up by chance among other bytes, so they count only at the start. */
+const DISTINCT = ["PK\x03\x04", "%PDF-", "1AY&SY"];
+
+/** Whether bytes, read as text, hold something whose words do not show in them. */
+export const isPacked = (text: string): boolean =>
+  PACKED.some((mark) => (DISTINCT.includes(mark) ? text.includes(mark) : text.startsWith(mark)));

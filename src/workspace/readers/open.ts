@@ -2,9 +2,9 @@ import pLimit from "p-limit";
 import type { Files } from "../files.ts";
 import { MIB, Unreadable } from "./unreadable.ts";
 
-const LARGEST_FILE = 64 * MIB;
+export const LARGEST_FILE = 64 * MIB;
 /** A parsed file is many times its size, so only one is in memory at a time. */
-const slot = pLimit(1);
+export const oneFileAtATime = pLimit(1);
 
 /** Reads one file. What is wrong with it comes as an `Unreadable` that names it. */
 export async function open<Value>(
@@ -16,7 +16,7 @@ export async function open<Value>(
   try {
     if (!bytes) throw new Unreadable(files.kindOf(path) ? "is a folder, not a file" : "does not exist");
     if (bytes.length > LARGEST_FILE) throw new Unreadable(`is over the limit of ${LARGEST_FILE / MIB} MiB`);
-    return await slot(read, bytes);
+    return await oneFileAtATime(read, bytes);
   } catch (error) {
     throw error instanceof Unreadable ? new Unreadable(`${path} ${error.message}.`) : error;
   }

@@ -19,6 +19,15 @@ export async function parsing<Value>(format: string, parse: () => Value | Promis
   }
 }
 
+export async function ifReadable<Value>(read: () => Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof Unreadable) return undefined;
+    throw error;
+  }
+}
+
 /** Stops work that never yields, as WebAssembly and a loop inside a library do not. */
 export function inTime<Value>(work: () => Value, seconds = MOST_SECONDS): Value {
   try {

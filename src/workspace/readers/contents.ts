@@ -1,20 +1,13 @@
 import { isUtf8 } from "node:buffer";
-import { parse as parseCsv } from "csv-parse/sync";
-import { zipSync } from "fflate";
-import { formatOf, hasText, typeOf } from "../../workspace/readers/formats.ts";
-import { textOf } from "../../workspace/readers/text.ts";
-import { MIB, parsing, Unreadable } from "../../workspace/readers/unreadable.ts";
-import { readWorkbook, shownValue } from "../../workspace/readers/xlsx.ts";
-import { allText, type Element, parseXml } from "../../workspace/readers/xml.ts";
-import { openZip } from "../../workspace/readers/zip.ts";
-import type { Redactor } from "./redactor.ts";
+import { formatOf, hasText, typeOf } from "./formats.ts";
+import { textOf } from "./text.ts";
+import { ifReadable, MIB, Unreadable } from "./unreadable.ts";
+import { allText, type Element, parseXml } from "./xml.ts";
+import { openZip } from "./zip.ts";
 
 const DEEPEST_ARCHIVE = 3;
 const MOST_UNPACKED = 64 * MIB;
 const OFFICE = ["docx", "xlsx", "pptx"];
-/** So that the same files give the same package. */
-const PACKED_AT = "2000-01-01";
-
 /** All that Duet can read in a file. */
 export interface Contents {
   path: string;
@@ -23,8 +16,6 @@ export interface Contents {
   text: string;
   /** What else it holds in words, such as markup, comments and members' names. */
   hidden: string[];
-  /** The rows of each table. */
-  tables: string[][][];
   members?: Contents[];
   /** Whether its bytes are text, so that a value in them can be replaced. */
   isText: boolean;
@@ -36,36 +27,20 @@ export interface Contents {
   unread?: string;
 }
 
-async function ifReadable<Value>(read: () => Promise<Value>): Promise<Value | undefined> {
-  try {
-    return await read();
-  } catch (error) {
-    if (error instanceof Unreadable) return undefined;
-    throw error;
-  }
-}
+/** Attributes that hold an author's words, such as a link or a picture's description. */
+const WORDED = ["Target", "descr", "title", "author", "instr"];
 
 /** A word processor may split one word over several runs, so a paragraph is read whole. */
 const wordsIn = (element: Element): string[] => [
-  ...Object.values(element.attributes).filter((value) => value !== undefined),
+  ...WORDED.flatMap((name) => element.attributes[name] ?? []),
   ["p", "si", "is", "text"].includes(element.name) ? allText(element) : element.text,
   ...element.children.flatMap(wordsIn),
 ];
 
-async function tablesIn(bytes: Buffer, type: string): Promise<string[][][]> {
-  if (formatOf(type) === "xlsx")
-    return (await readWorkbook(bytes)).sheets.map(({ cells }) => {
-      const rows: string[][] = [];
-      for (const { row, col, value } of cells) {
-        rows[row] ??= [];
-        rows[row][col - 1] = shownValue(value);
-      }
-      return rows.filter(Boolean);
-    });
-  if (type !== "csv" && type !== "tsv") return [];
-  const options = { bom: true, delimiter: [",", ";", "\t"], relax_column_count: true, relax_quotes: true };
-  return [await parsing("CSV", () => parseCsv(bytes, options))];
-}
+const attributesIn = ({ attributes, children }: Element): (string | undefined)[] => [
+  ...Object.values(attributes),
+  ...children.flatMap(attributesIn),
+];
 
 type Found = Partial<Contents>;
 
@@ -83,7 +58,6 @@ async function inArchive(bytes: Buffer, type: string, depth: number, room: { lef
     return {
       ...found,
       text: await textOf(bytes, formatOf(type)),
-      tables: await tablesIn(bytes, type),
       unread: closed && "its pictures and embedded objects",
     };
   return {
@@ -96,7 +70,7 @@ async function inArchive(bytes: Buffer, type: string, depth: number, room: { lef
 
 async function inPdf(bytes: Buffer): Promise<Found> {
   const text = await textOf(bytes, "pdf");
-  if (!text.trim()) throw new Unreadable("has no text, as a scan has none");
+  if (!text.trim()) return { unreadable: "has no text, as a scan has none" };
   const literals = bytes.toString("latin1").match(/\([ -'*-~]{6,500}\)/g) ?? [];
   return { text, hidden: literals, unread: "its pictures, forms and attachments" };
 }
@@ -109,23 +83,26 @@ async function inText(bytes: Buffer, type: string, isPart: boolean): Promise<Fou
   if (format === "eml" && /^content-type: *(?!text|multipart)\w+\/|^content-disposition: *attachment/im.test(source))
     throw new Unreadable("has attachments");
   const isXml = format === "xml" || type === "rels" || type === "vml";
-  const shown = await ifReadable(async () => (isXml ? wordsIn(parseXml(source)).join("\n") : textOf(bytes, format)));
-  const tables = await ifReadable(() => tablesIn(bytes, type));
-  const isDecoded = shown !== undefined && format !== "text";
+  const root = isXml ? await ifReadable(async () => parseXml(source)) : undefined;
+  const shown = isXml ? root && wordsIn(root).join("\n") : await ifReadable(() => textOf(bytes, format));
+  // Office's markup is left out: it has attributes such as `password`, which hold no secret.
+  if (isPart && root) {
+    const words = wordsIn(root).filter((one) => /\p{L}/u.test(one));
+    return { isText: true, text: words.join("\n"), hidden: [attributesIn(root).join("\n")] };
+  }
+  const isEncoded = format === "ics" || format === "eml";
   return {
     isText: true,
-    parses: shown !== undefined && tables !== undefined,
-    text: format === "ics" || format === "eml" ? (shown ?? source) : source,
-    // Office's markup has attributes such as `password`, which hold no secret and must stay as they are.
-    ...(isPart && isXml && isDecoded ? { text: shown } : { hidden: isDecoded ? [shown, source] : [] }),
-    tables: tables ?? [],
+    parses: shown !== undefined,
+    text: isEncoded ? (shown ?? source) : source,
+    hidden: shown === undefined || format === "text" ? [] : [shown, isEncoded ? source : ""],
     unread: /;base64,[\w+/]{100}/.test(source) ? "the data that is encoded in it" : undefined,
   };
 }
 
 /** Goes by what the bytes are, since a name can be wrong. */
 export async function contentsOf(path: string, bytes: Buffer, depth = 0, room = { left: MOST_UNPACKED }) {
-  const blank: Contents = { path, bytes, text: "", hidden: [], tables: [], isText: false, parses: true };
+  const blank: Contents = { path, bytes, text: "", hidden: [], isText: false, parses: true };
   const [type, signature] = [typeOf(path), bytes.toString("latin1", 0, 4)];
   try {
     if (signature === "PK\x03\x04") return { ...blank, ...(await inArchive(bytes, type, depth, room)) };
@@ -144,13 +121,3 @@ export const withMembers = (contents: Contents): Contents[] => [
 
 export const textsIn = (contents: Contents): string[] =>
   withMembers(contents).flatMap(({ text, hidden }) => [text, ...hidden]);
-
-/** The file with what can be replaced in it replaced. Read the result again to learn whether that was everything. */
-export function redacted(contents: Contents, redactor: Redactor): Buffer {
-  const { bytes, isText, members } = contents;
-  if (!textsIn(contents).some((text) => redactor.kindsIn(text).length)) return bytes;
-  if (isText) return Buffer.from(redactor.redact(bytes.toString()));
-  if (!members) return bytes;
-  const packed = members.map((member) => [redactor.redact(member.path), redacted(member, redactor)]);
-  return Buffer.from(zipSync(Object.fromEntries(packed), { mtime: PACKED_AT }));
-}
