@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { statfsSync } from "node:fs";
-import { chmod, lstat, readdir, readFile, readlink } from "node:fs/promises";
-import pMap from "p-map";
+import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync, statfsSync } from "node:fs";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { entryOf } from "../../blobs.ts";
 import { dateAt, SEED_CHANGED_AT, secondsAt } from "../../conditions/clock.ts";
 import type { Tree } from "../../tree.ts";
@@ -46,13 +45,13 @@ export async function readBack({ root, before, mounted, limits, startedAt, clock
   const tree: Tree = {};
   const contents = new Map<string, Uint8Array>();
   const lost: string[] = [];
-  const { dev } = await lstat(`${root}/`);
+  const { dev } = lstatSync(`${root}/`);
   let [entries, bytes] = [0, 0];
   const isOver = () => entries > limits.entries || bytes > limits.diskMiB * 2 ** 20;
 
-  async function visit(path: string): Promise<string[]> {
+  function visit(path: string): string[] {
     const place = root + path;
-    const stats = await lstat(place);
+    const stats = lstatSync(place);
     if (stats.dev !== dev) return [];
     const mode = stats.mode & 0o777;
     if (stats.isDirectory()) {
@@ -60,15 +59,15 @@ export async function readBack({ root, before, mounted, limits, startedAt, clock
       return inside(path);
     }
     if (stats.isSymbolicLink()) {
-      tree[path] = { type: "link", target: await readlink(place) };
+      tree[path] = { type: "link", target: readlinkSync(place) };
       bytes += stats.blocks * 512;
     } else if (!stats.isFile()) lost.push(path);
     else {
       // A sparse file, or many names for one file, can be far larger than the disk.
       bytes += inPages(stats.size);
       if (isOver()) return [];
-      if (!(mode & 0o400)) await chmod(place, 0o400);
-      const content = await readFile(place);
+      if (!(mode & 0o400)) chmodSync(place, 0o400);
+      const content = readFileSync(place);
       const entry = { ...entryOf(content), ...(mode === USUAL_MODE ? {} : { mode }) };
       const old = before[path];
       const isSame =
@@ -83,9 +82,9 @@ export async function readBack({ root, before, mounted, limits, startedAt, clock
     return [];
   }
 
-  async function inside(folder: string): Promise<string[]> {
-    await chmod(`${root}${folder}`, 0o700);
-    const paths = (await readdir(`${root}${folder}`, "buffer")).flatMap((name) => {
+  function inside(folder: string): string[] {
+    chmodSync(`${root}${folder}`, 0o700);
+    const paths = readdirSync(`${root}${folder}`, "buffer").flatMap((name) => {
       const path = `${folder}/${name}`;
       if (SYSTEM_FOLDER.test(path) || mounted.includes(path)) return [];
       if (isUtf8(name) && Buffer.byteLength(path) <= LONGEST_PATH) return path;
@@ -96,8 +95,13 @@ export async function readBack({ root, before, mounted, limits, startedAt, clock
     return paths;
   }
 
-  let level = await inside("");
-  while (level.length && !isOver()) level = (await pMap(level, visit, { concurrency: 8 })).flat();
+  // The files are in memory, where a call that waits costs several times more than one that does not.
+  const queue = inside("");
+  for (const [at, path] of queue.entries()) {
+    if (isOver()) break;
+    for (const inner of visit(path)) queue.push(inner);
+    if (at % 100 === 99) await yieldToEvents();
+  }
   if (isOver()) return { contents, notice: tooManyFiles(limits) };
   if (lost.length === 0) return { tree, contents };
   const named = lost.sort().slice(0, MOST_NAMED).join(", ") + (lost.length > MOST_NAMED ? " and more" : "");

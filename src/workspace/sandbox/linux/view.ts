@@ -1,5 +1,4 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { packagePath } from "../../../package-root.ts";
 import { isWithin } from "../../tree.ts";
@@ -34,7 +33,7 @@ export function viewOf(extra: Mount[], hidden: string[]): View {
     { from: "/usr/bin", to: REAL },
   ];
   // A global install puts Duet, and so the answers to its tasks, under /usr/lib.
-  const secret = [packagePath(""), homedir(), process.cwd(), ...hidden].filter((path) => existsSync(path));
+  const secret = [packagePath(""), process.env.HOME ?? "", process.cwd(), ...hidden].filter((path) => existsSync(path));
   const covered = [...new Set(secret.map((path) => realpathSync(path)))]
     .filter((path) => system.some(({ from, to }) => from === to && path.startsWith(`${from}/`)))
     .filter((path, _at, all) => !all.some((other) => other !== path && isWithin(path, other)));
