@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { AdapterConfig } from "./adapter/config.ts";
+import { type Adapter, AdapterConfig } from "./adapter/config.ts";
 import { type Cli, CliConfig } from "./cli/config.ts";
 import { DeployedConfig } from "./deployed/config.ts";
 
@@ -12,13 +12,18 @@ export type HarnessSpec = { name: string } & (
   | { type: "json-action" }
   | { type: "own" }
   | Cli
-  | Exclude<z.infer<typeof HarnessConfig>, CliConfig>
+  | Adapter
+  | z.infer<typeof DeployedConfig>
 );
 
-export const BUILT_IN_HARNESSES: Exclude<HarnessSpec, Cli>[] = [
+export const BUILT_IN_HARNESSES: Exclude<HarnessSpec, Cli | Adapter>[] = [
   { name: "tools", type: "tools" },
   { name: "json-action", type: "json-action" },
 ];
+
+/** Such a harness is an agent by itself, and is crossed with no model. */
+export const bringsModel = (spec: HarnessSpec): boolean =>
+  spec.type === "deployed" || (spec.type === "adapter" && spec.ownModel);
 
 interface Traits {
   /** It can use a domain's tools. The others know only a shell, and so only workspace tasks. */

@@ -27,6 +27,9 @@ export async function withAgentVoice(
     ]);
     const model = script ?? voice("agent", agent.model, stamping);
     outsider = ownAgent(library.harnesses.get(spec.name) as Harness, model, manifest.maxSteps);
+  } else if (spec.type === "adapter" && spec.ownModel) {
+    const { adapterAsModel } = await import("../harness/adapter/harness.ts");
+    return play(journal.voice("agent", adapterAsModel(spec, gate)));
   } else {
     return play(script ?? voice("agent", agent.model));
   }

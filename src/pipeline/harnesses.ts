@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import type { Adapter, AdapterConfig } from "../harness/adapter/config.ts";
 import { type Cli, CliConfig, PRESET_NAMES } from "../harness/cli/config.ts";
 import { BUILT_IN_HARNESSES, type HarnessSpec } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
@@ -13,7 +14,10 @@ export async function harnessesOf(
   { library, locate, file }: Omit<Project, "config">,
   tasks: string[],
 ): Promise<HarnessSpec[]> {
-  const known = new Map<string, Exclude<HarnessSpec, Cli> | (CliConfig & { name: string })>();
+  const known = new Map<
+    string,
+    Exclude<HarnessSpec, Cli | Adapter> | ((CliConfig | AdapterConfig) & { name: string })
+  >();
   for (const name of PRESET_NAMES) known.set(name, { name, ...CliConfig.parse({ type: "cli", preset: name }) });
   for (const spec of BUILT_IN_HARNESSES) known.set(spec.name, spec);
   for (const name of library.harnesses.keys()) known.set(name, { name, type: "own" });
@@ -28,9 +32,11 @@ export async function harnessesOf(
       throw new InputError(`${locate(["harness"])}: there is no harness "${name}". ${suggest(name, known.keys())}`);
     if (name === DEPLOYED_HARNESS && spec.type !== "deployed")
       throw new InputError(`${locate(["harness"])}: the name "${name}" stands for deployed agents. Rename yours.`);
+    const folder = file ? dirname(file) : process.cwd();
+    if (spec.type === "adapter")
+      return { name, ...(await import("../harness/adapter/pin.ts")).pinAdapter(spec, folder) };
     if (spec.type !== "cli") return spec;
     const place = locate(name in config.harnesses ? ["harnesses", name] : ["harness"]);
-    const folder = file ? dirname(file) : process.cwd();
     return { name, ...(await import("../harness/cli/pin.ts")).pinCli(spec, { folder, tasks, place }) };
   };
   return Promise.all([...new Set(config.harness)].map(pinned));

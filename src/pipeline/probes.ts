@@ -1,6 +1,7 @@
 import { guardRequest } from "../episode/checkpoint.ts";
 import { GUARD_PROMPTS } from "../episode/guards.ts";
 import type { DeployedSpec } from "../harness/deployed/config.ts";
+import { bringsModel } from "../harness/spec.ts";
 import { InputError } from "../input/input-error.ts";
 import type { ChatRequest, Usage } from "../model/chat.ts";
 import { probe } from "../model/probe.ts";
@@ -52,45 +53,43 @@ async function probeDeployed(agents: [DeployedSpec, ChatRequest][]): Promise<num
   return links.reduce((sum, { costUsd }) => sum + costUsd, 0);
 }
 
-/** A CLI brings its own prompt, tools and settings, so each is started for each agent. That also shows that it works. */
-async function cliProbes(manifest: Manifest, library: Library): Promise<[ModelSpec, ChatRequest | undefined][]> {
+/** The first requests of each agent in each of its harnesses. To get them, a CLI or an adapter is started. */
+function openingsOf(manifest: Manifest, library: Library) {
   const { agents, scenarios, settings, settingsOf } = manifest;
-  const firsts = settings.flatMap((setting, index) => {
-    const isFirst =
-      settings.findIndex(({ agent, harness }) => agent === setting.agent && harness === setting.harness) === index;
-    return isFirst && harnessOf(manifest, setting).type === "cli" ? { setting, index } : [];
-  });
+  const chosen = new Map<string, number>();
+  for (const [index, { agent, harness, mode }] of settings.entries()) {
+    const pair = JSON.stringify([agent, harness]);
+    // The last mode is the fullest, in which the user has tools too. Workspace settings have none.
+    if (mode || !chosen.has(pair)) chosen.set(pair, index);
+  }
   return Promise.all(
-    firsts.map(async ({ setting, index }) => {
+    [...chosen.values()].map(async (index) => {
+      const setting = settings[index] as Setting;
       const scenario = scenarios[settingsOf.findIndex((own) => own.includes(index))] as Scenario;
-      const agent = agents.find(({ name }) => name === setting.agent) as Agent;
-      const requests = await openingRequests(manifest, library, scenario, setting);
-      return [agent.model, isScripted(agent) ? undefined : requests.agent];
+      return {
+        agent: agents.find(({ name }) => name === setting.agent) as Agent,
+        harness: harnessOf(manifest, setting),
+        requests: await openingRequests(manifest, library, scenario, setting),
+      };
     }),
   );
 }
 
 /** Checks at once that each model accepts a request of the real shape, and gives what that cost. */
 export async function probeModels(manifest: Manifest, library: Library, providers: Providers): Promise<number> {
-  const { scenarios, settings, settingsOf, user, judge, guardModel, seed } = manifest;
+  const { scenarios, user, judge, guardModel, seed } = manifest;
   const probes: [ModelSpec, ChatRequest | undefined][] = [];
   const plays = !manifest.origin;
   const deployed: [DeployedSpec, ChatRequest][] = [];
-  for (const agent of manifest.agents.filter((one) => plays && !isScripted(one))) {
-    // The last setting has the fullest mode, in which the user has tools too. Workspace settings have none.
-    const fullest = settings.findLastIndex((setting) => setting.agent === agent.name && setting.mode);
-    const index = fullest < 0 ? settings.findIndex((setting) => setting.agent === agent.name) : fullest;
-    const scenario = scenarios[settingsOf.findIndex((own) => own.includes(index))] as Scenario;
-    const requests = await openingRequests(manifest, library, scenario, settings[index] as Setting);
-    if (user && probes.length === 0) probes.push([user, requests.user]);
-    const harnesses = settings.filter((one) => one.agent === agent.name).map((one) => harnessOf(manifest, one));
+  const openings = (plays ? await openingsOf(manifest, library) : []).filter(({ agent }) => !isScripted(agent));
+  if (user) probes.push([user, openings.find(({ requests }) => requests.user)?.requests.user]);
+  for (const { agent, harness, requests } of openings) {
+    if (!requests.agent) continue;
+    if (harness.type === "deployed") deployed.push([harness, requests.agent]);
     // A team's own loop may never offer its model a tool.
-    const bare = requests.agent && harnesses.every(({ type }) => type === "own") && { ...requests.agent, tools: [] };
-    if (harnesses[0]?.type !== "deployed") probes.push([agent.model, bare || requests.agent]);
-    else if (requests.agent) deployed.push([harnesses[0], requests.agent]);
+    else if (harness.type === "own") probes.push([agent.model, { ...requests.agent, tools: [] }]);
+    else if (!bringsModel(harness)) probes.push([agent.model, requests.agent]);
   }
-  for (const cli of plays ? await cliProbes(manifest, library) : [])
-    if (!probes.some(([model, request]) => model === cli[0] && request === cli[1])) probes.push(cli);
   const kept = manifest.origin?.kind === "rescore" ? manifest.origin.keptVerdicts : [];
   const judged = scenarios.find((scenario) => judgedCriteria(scenario).length > 0 && !kept.includes(scenario.id));
   if (judge && judged)

@@ -1,6 +1,6 @@
 import { SCRIPTS, scriptOf } from "../episode/scripted.ts";
 import { DEPLOYED } from "../harness/deployed/config.ts";
-import type { HarnessSpec } from "../harness/spec.ts";
+import { bringsModel, type HarnessSpec } from "../harness/spec.ts";
 import { InputError, messageOf, suggest } from "../input/input-error.ts";
 import type { FieldPath, Locate } from "../input/validate.ts";
 import { withPrice } from "../model/prices.ts";
@@ -58,7 +58,7 @@ export async function agentsOf(
   locate: Locate,
   notes: Set<string>,
 ): Promise<Agent[]> {
-  const deployed = harnesses.filter(({ type }) => type === "deployed");
+  const deployed = harnesses.filter(bringsModel);
   const needsModel = deployed.length < harnesses.length;
   if (!needsModel && config.agentLlm) notes.add("A deployed agent brings its own model, so --agent-llm is not used.");
   if (deployed.length && config.budget)

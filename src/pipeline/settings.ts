@@ -1,4 +1,4 @@
-import { type HarnessSpec, TRAITS } from "../harness/spec.ts";
+import { bringsModel, type HarnessSpec, TRAITS } from "../harness/spec.ts";
 import {
   CONDITION_CHOICES,
   conditionsLabel,
@@ -89,8 +89,8 @@ function workspaceSettings(
 
 /** A deployed agent is a model and a harness in one, and is crossed with neither. */
 function harnessesFor(agent: string, harnesses: HarnessSpec[]): HarnessSpec[] {
-  const itself = harnesses.find(({ name, type }) => type === "deployed" && name === agent);
-  return itself ? [{ ...itself, name: DEPLOYED_HARNESS }] : harnesses.filter(({ type }) => type !== "deployed");
+  const itself = harnesses.find((spec) => bringsModel(spec) && spec.name === agent);
+  return itself ? [{ ...itself, name: DEPLOYED_HARNESS }] : harnesses.filter((spec) => !bringsModel(spec));
 }
 
 /** Crosses the axes, leaving out the combinations that mean nothing and saying so in `notes`. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { VariableName } from "../../model/providers.ts";
 
 export const AdapterConfig = z.strictObject({
   type: z.literal("adapter"),
@@ -7,7 +8,20 @@ export const AdapterConfig = z.strictObject({
       error: "must be a list of the program and its arguments, such as [python3, agent.py].",
     })
     .min(1),
-  /** For one step, apart from its waits for the model. */
+  /** Variables that it is passed. Their values are never stored. */
+  passEnv: z.array(VariableName).default([]),
+  /** It calls a model of its own, or none, and not Duet's proxy. */
+  ownModel: z.boolean().default(false),
+  /** For one step, apart from its waits for the proxy. */
   timeoutSeconds: z.number().positive().max(86_400).default(180),
 });
 export type AdapterConfig = z.infer<typeof AdapterConfig>;
+
+export type Adapter = AdapterConfig & {
+  /** Where it is started: beside the config file. */
+  folder: string;
+  /** A digest of the files that its command names. */
+  version: string;
+};
+
+export type AdapterSpec = Adapter & { name: string };

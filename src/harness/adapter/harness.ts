@@ -1,48 +1,118 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
+import type { Voice } from "../../episode/journal.ts";
 import { readJsonAnswer } from "../../episode/json-answer.ts";
 import { EpisodeEnded } from "../../episode/transcript.ts";
-import type { Harness } from "../../workspace/harness.ts";
+import { InputError } from "../../input/input-error.ts";
+import type { ChatModel, ChatRequest } from "../../model/chat.ts";
+import type { CallGate } from "../../model/halt.ts";
+import { type Briefing, converse } from "../../workspace/episode.ts";
+import type { Harness, Session } from "../../workspace/harness.ts";
 import { Action, observationOf } from "../action.ts";
-import type { AdapterConfig } from "./config.ts";
+import { jsonAction } from "../json-action.ts";
+import { withProxy } from "../proxy/proxy.ts";
+import type { AdapterSpec } from "./config.ts";
+import { adapterFailed, runProgram } from "./program.ts";
 
 const PROTOCOL = "0.1";
+const SHOWN_OUTPUT = 200;
+const NO_MODEL = "never called OPENAI_BASE_URL, so its work is not the model's. If it needs none, set ownModel: true.";
 
-async function ask(
-  { command: [program = "", ...args], timeoutSeconds }: AdapterConfig,
-  state: object,
-): Promise<Action> {
-  const running = promisify(execFile)(program, args, {
-    timeout: timeoutSeconds * 1000,
-    env: { PATH: process.env.PATH },
+type History = { action: Action; observation: object }[];
+
+/** A command and its result are two of Duet's steps, and one of the protocol's. */
+const mostSteps = ({ maxSteps }: Session) => Math.ceil(maxSteps / 2);
+
+const inputOf = (session: Session, history: History) =>
+  JSON.stringify({
+    schema_version: PROTOCOL,
+    step: history.length + 1,
+    max_steps: mostSteps(session),
+    instruction: session.instruction,
+    system_prompt: session.prompt,
+    history,
+    last_observation: history.at(-1)?.observation ?? null,
   });
-  running.child.stdin?.end(JSON.stringify(state));
-  const action = readJsonAnswer({ text: (await running).stdout }, Action);
-  if (!action) throw new Error("The adapter printed no action.");
-  return action;
+
+function actionIn(spec: AdapterSpec, text: string): Action {
+  const action = readJsonAnswer({ text }, Action);
+  if (action) return action;
+  throw adapterFailed(
+    spec,
+    `printed ${JSON.stringify(text.slice(0, SHOWN_OUTPUT))}. Its stdout must be one JSON object, with a "command" or "finish": true.`,
+  );
 }
 
-/** DuMateBench's adapter protocol: a new process for each step reads the history, and prints the next action. */
-export const adapterHarness = (config: AdapterConfig): Harness => ({
-  instructions: "",
-  async play({ prompt, instruction, maxSteps, run, record }) {
-    const history: { action: Action; observation: object }[] = [];
-    // A command and its result are two of Duet's steps.
-    const most = Math.ceil(maxSteps / 2);
-    for (let step = 1; step <= most; step++) {
-      const action = await ask(config, {
-        schema_version: PROTOCOL,
-        step,
-        max_steps: most,
-        instruction,
-        system_prompt: prompt,
-        history,
-        last_observation: history.at(-1)?.observation ?? null,
-      });
-      if (action.reason) record({ type: "message", by: "agent", text: action.reason });
-      if ("finish" in action) return;
-      history.push({ action, observation: observationOf(await run(action.command)) });
-    }
-    throw new EpisodeEnded("max_steps");
+const tooSlow = (spec: AdapterSpec) =>
+  adapterFailed(spec, `took more than its timeoutSeconds (${spec.timeoutSeconds}).`);
+
+function throughProxy(spec: AdapterSpec, input: string, { voice, seed, halted, maxSteps }: Session) {
+  let calls = 0;
+  const onRequest = () => {
+    if (++calls > maxSteps) throw new EpisodeEnded("max_steps");
+  };
+  const limit = { seconds: spec.timeoutSeconds, error: tooSlow(spec) };
+  return withProxy({ voice, seed, halted, limit, onRequest }, async (proxy) => ({
+    text: await runProgram(spec, input, proxy.signal, proxy),
+    calls,
+  }));
+}
+
+/** An adapter with a model of its own stands in for the agent's model, so each step is stored as a reply of unknown cost. */
+export const adapterAsModel = (spec: AdapterSpec, gate: CallGate): ChatModel => ({
+  parameters: () => ({}),
+  async complete({ messages: [input] }) {
+    gate.admit(0, spec.timeoutSeconds * 1000);
+    const timeUp = AbortSignal.timeout(spec.timeoutSeconds * 1000);
+    const text = await runProgram(spec, String(input?.content), timeUp).catch((error) => {
+      throw timeUp.aborted ? tooSlow(spec) : error;
+    });
+    return { text, usage: { input: null, output: null, cost: null } };
   },
+});
+
+async function play(spec: AdapterSpec, session: Session): Promise<void> {
+  const { voice, seed, once, run, record } = session;
+  const history: History = [];
+  let usedModel = spec.ownModel;
+  const step = async (input: string): Promise<string> => {
+    if (spec.ownModel) return (await voice({ messages: [{ role: "user", content: input }], seed })).text;
+    const { text, calls } = await once(() => throughProxy(spec, input, session));
+    usedModel ||= calls > 0;
+    return text;
+  };
+  while (history.length < mostSteps(session)) {
+    const action = actionIn(spec, await step(inputOf(session, history)));
+    if (action.reason) record({ type: "message", by: "agent", text: action.reason });
+    if ("finish" in action) break;
+    history.push({ action, observation: observationOf(await run(action.command)) });
+  }
+  if (!usedModel) throw adapterFailed(spec, NO_MODEL);
+  if (history.length === mostSteps(session)) throw new EpisodeEnded("max_steps");
+}
+
+/** Starts it with no model behind the proxy, which also shows that it works. */
+async function firstRequest(spec: AdapterSpec, briefing: Omit<Briefing, "voice">): Promise<ChatRequest> {
+  let first: ChatRequest = { messages: [{ role: "user", content: briefing.scenario.request }], seed: briefing.seed };
+  if (spec.ownModel) return first;
+  const enough = () => Promise.reject(new EpisodeEnded("agent_stop"));
+  const voice: Voice = (request) => {
+    first = request;
+    return enough();
+  };
+  const { failure } = await converse({ ...briefing, voice }, { run: enough, record() {} });
+  if (failure) throw new InputError(`--harness: ${failure}`);
+  return first;
+}
+
+const openings = new WeakMap<AdapterSpec, Promise<ChatRequest>>();
+
+/** DuMateBench's adapter protocol: a new process for each step reads the history, and prints the next action. */
+export const adapterHarness = (spec: AdapterSpec): Harness => ({
+  instructions: "",
+  fromScript: jsonAction.fromScript,
+  opening(briefing) {
+    const first = openings.get(spec) ?? firstRequest(spec, briefing);
+    openings.set(spec, first);
+    return first;
+  },
+  play: (session) => play(spec, session),
 });

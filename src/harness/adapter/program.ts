@@ -1,0 +1,66 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { EpisodeEnded } from "../../episode/transcript.ts";
+import { messageOf } from "../../input/input-error.ts";
+import type { ModelProxy } from "../proxy/proxy.ts";
+import type { AdapterSpec } from "./config.ts";
+
+/** What a program needs to start. The rest of the environment may hold keys, with which it could go round the meter. */
+const INHERITED = ["PATH", "HOME", "LANG", "LC_ALL", "TMPDIR", "TZ", "VIRTUAL_ENV", "PYTHONPATH", "SYSTEMROOT"];
+const MOST_OUTPUT = 2 ** 20;
+const SHOWN_ERRORS = 1000;
+/** A shorter value is no secret, and would be found inside ordinary words. */
+const SHORTEST_SECRET = 8;
+
+/** What it prints is stored, so the values that it was passed are taken out. */
+function withoutSecrets({ passEnv }: AdapterSpec, text: string): string {
+  return passEnv.reduce((safe, name) => {
+    const value = process.env[name] ?? "";
+    return value.length < SHORTEST_SECRET ? safe : safe.replaceAll(value, `[${name}]`);
+  }, text);
+}
+
+export const adapterFailed = ({ name }: AdapterSpec, why: string): EpisodeEnded =>
+  new EpisodeEnded("harness_failed", `The adapter ${name} ${why}`);
+
+/** Runs the adapter once, with `input` on its stdin, and gives what it printed. */
+export async function runProgram(spec: AdapterSpec, input: string, signal: AbortSignal, proxy?: ModelProxy) {
+  const [program = "", ...args] = spec.command;
+  const env = {
+    ...Object.fromEntries([...INHERITED, ...spec.passEnv].map((name) => [name, process.env[name]])),
+    ...(proxy && { OPENAI_BASE_URL: proxy.baseUrl, OPENAI_API_KEY: proxy.token }),
+  };
+  // In a group of its own, it is not ended by Ctrl-C, and whatever it starts can be ended with it.
+  const child = spawn(program, args, { cwd: spec.folder, env, detached: true, windowsHide: true });
+  const kill = () => {
+    try {
+      if (child.pid) process.kill(-child.pid, "SIGKILL");
+    } catch {
+      child.kill("SIGKILL");
+    }
+  };
+  let [stdout, stderr] = ["", ""];
+  child.stdout.setEncoding("utf8").on("data", (text) => {
+    stdout += text;
+    if (stdout.length > MOST_OUTPUT) kill();
+  });
+  child.stderr.setEncoding("utf8").on("data", (text) => {
+    stderr = (stderr + text).slice(-MOST_OUTPUT);
+  });
+  // It need not read its input.
+  child.stdin.on("error", () => {}).end(input);
+  child.on("exit", kill);
+  signal.addEventListener("abort", kill);
+
+  const [code, killer] = await once(child, "close")
+    .catch((error) => Promise.reject(adapterFailed(spec, `could not be started: ${messageOf(error)}`)))
+    .finally(() => signal.removeEventListener("abort", kill));
+  if (stdout.length > MOST_OUTPUT) throw adapterFailed(spec, "printed more than the limit of 1 MiB.");
+  if (code === 0) return withoutSecrets(spec, stdout);
+  const lines = [
+    `ended with ${killer ?? `exit code ${code}`}.`,
+    withoutSecrets(spec, stderr).trim().slice(-SHOWN_ERRORS),
+    proxy?.refusal && `The proxy turned a request away: ${proxy.refusal}`,
+  ];
+  throw adapterFailed(spec, lines.filter(Boolean).join("\n"));
+}
