@@ -1,5 +1,6 @@
 import { some } from "../report/format.ts";
 import { plainLine } from "../report/plain.ts";
+import { excerpts } from "../workspace/judging/excerpt.ts";
 import type { ReviewItem } from "../workspace/package/review.ts";
 import type { Draft } from "./draft.ts";
 import type { Material } from "./material.ts";
@@ -7,6 +8,8 @@ import type { Replacement } from "./screening/redactor.ts";
 
 const MOST_PIECES = 3;
 const LONGEST_PIECE = 80;
+const MOST_STAND_INS = 100;
+const REQUEST_CHARACTERS = 50_000;
 
 const ALWAYS: Record<string, string> = {
   request: "instruction.md asks for what the user asked for, no more and no less, and can be understood alone.",
@@ -73,7 +76,7 @@ export function checklistOf(
     items.map(({ id, text }) => `- [ ] **${id}**: ${text}`).join("\n"),
     ...section(
       "The request, in the user's words",
-      request.map((turn, at) => `${at + 1}. ${literal(turn)}`),
+      excerpts(request, REQUEST_CHARACTERS).map((turn, at) => `${at + 1}. ${literal(turn)}`),
     ),
     ...section(
       "Restored files",
@@ -81,7 +84,14 @@ export function checklistOf(
     ),
     ...section(
       "Stand-ins",
-      replaced.map(({ kind, standIn }) => `- ${literal(standIn)} (${kind})`),
+      replaced.length
+        ? [
+            some(
+              replaced.map(({ standIn }) => literal(standIn)),
+              MOST_STAND_INS,
+            ),
+          ]
+        : [],
     ),
   ].join("\n\n")}\n`;
 }

@@ -17,6 +17,7 @@ const PARTIAL = /append|offset|line|encoding|mode|base64/i;
 const WHOLE = /^(utf-?8|w|write|overwrite|rewrite|false|null)$/i;
 /** What stands before a file's name, on its line, in a shell command that changes it. */
 const SHELL_CHANGE = />\s*["']?\S*$|\b(sed +-i|rm|mv|tee)\b[^;&|]*$/;
+const SHELL_READ = /(^|[;&|]) *(cat|head|tail|wc|grep) [^;&|]*$/;
 const LONGEST_NAME = 255;
 
 /** Whether a text names the file, and not only one whose name holds its name. */
@@ -91,7 +92,12 @@ export function versionsInLog(messages: Message[], root: string, stored: string[
         return place < 0 ? [] : line.slice(Math.max(0, place - LONGEST_NAME), place);
       });
       const changes = CHANGES.test(call.name) || leads.some((lead) => SHELL_CHANGE.test(lead));
-      if (leads.length) found.versions.push({ kind: changes ? "changed" : "named", path, ...at(number), byTool: true });
+      const kind = changes
+        ? "changed"
+        : call.succeeded && leads.every((lead) => SHELL_READ.test(lead))
+          ? "seen"
+          : "named";
+      if (leads.length) found.versions.push({ kind, path, ...at(number), byTool: true });
     }
   }
   return found;

@@ -71,14 +71,19 @@ export async function materialOf(sources: Sources, cut: Cut, options: SeedOption
     ...cut.history.map(({ number }, at) => ({ place: `message ${number}`, text: history[at]?.content ?? "" })),
     ...files.map(({ path, text = "" }) => ({ place: path, text })),
   ];
-  const known = keysOf(asked.length > 1 ? [asked[0] ?? "", ...earlier.map(({ text }) => text)] : []);
-  const request = cut.request.map(({ number }, at) =>
-    new LaterOutput(later.filter((one) => one.at < number)).removedFrom(asked[at] ?? "", known),
-  );
+  const withoutQuotes = (known: string[]) => {
+    const spared = keysOf(asked.length > 1 ? [asked[0] ?? "", ...known] : []);
+    return cut.request.map(({ number }, at) =>
+      new LaterOutput(later.filter((one) => one.at < number)).removedFrom(asked[at] ?? "", spared),
+    );
+  };
+  const request = withoutQuotes(earlier.map(({ text }) => text));
+  // What a later turn shares with both earlier material and an answer is kept, but may still be a leak.
+  const usersOwn = withoutQuotes([]);
 
   // Any answer repeats the request, and figures from its data.
   const data = files.flatMap(({ tables }) => tables.flat(2));
-  const expected = new Set([...figuresOf(data), ...figuresOf(request)]);
+  const expected = new Set([...figuresOf(data), ...figuresOf(usersOwn)]);
   const paths = [...files, ...leftOut].map(({ path }) => path);
   const output = new LaterOutput(later);
   const leaksIn = (texts: Source[], spared: Set<string>): Leak[] =>
@@ -94,6 +99,6 @@ export async function materialOf(sources: Sources, cut: Cut, options: SeedOption
       (name) => !paths.some((path) => path.endsWith(name)),
     ),
     leaks: leaksIn([...earlier, { place: "the request", text: request.join("\n") }], expected),
-    leaksInInstruction: (text) => leaksIn([{ place: "instruction.md", text }], keysOf(request)),
+    leaksInInstruction: (text) => leaksIn([{ place: "instruction.md", text }], keysOf(usersOwn)),
   };
 }

@@ -100,6 +100,12 @@ describe("a file", () => {
     expect((await materialFrom(log, { [stored]: "1" }, { ...options, leaveOut: ["a.csv"] })).seed).toEqual({});
   });
 
+  it("is doubted after a command that may have changed it, and not after one that reads it", async () => {
+    const log = [user("Hi"), ...called("bash", { command: "head -3 a.csv && python3 fix.py b.csv" }), user("Go")];
+    const { files } = await materialFrom(log, { "at-1/a.csv": "1", "at-1/b.csv": "2" }, { cutoff: 4 });
+    expect(files.map(({ doubts }) => doubts)).toEqual([[], ["a tool call in message 2 may have changed it"]]);
+  });
+
   it("that may be an input or a deliverable is put to the reviewer", async () => {
     expect((await materialFrom([user("Update a.csv")], { "at-2/a.csv": "1" })).absent).toEqual(["a.csv"]);
   });

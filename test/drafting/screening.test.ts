@@ -48,6 +48,11 @@ describe("text", () => {
     );
   });
 
+  it("loses a short password without spoiling an address that holds it", async () => {
+    const { seed } = await materialFrom([user("Go")], { "at-1/a.yaml": "password: example\nto: ann@example.com" });
+    expect(seed["a.yaml"]).toBe("password: REDACTED_SECRET_2\nto: person1@redacted.example");
+  });
+
   it("loses a secret that only tool traffic marks as one", async () => {
     const log = [user("Use k9-lantern"), ...called("login", { password: "k9-lantern" })];
     expect((await materialFrom(log)).request).toEqual(["Use REDACTED_SECRET_1"]);
@@ -64,11 +69,11 @@ describe("a file", () => {
       "at-1/opensesame9.txt": "",
     });
     expect(JSON.parse(seed["a.json"])).toEqual({
-      passcode: 900002,
-      card: 9000000000000004,
-      note: "to\nperson3@redacted.example",
+      passcode: 900004,
+      card: 9000000000000003,
+      note: "to\nperson2@redacted.example",
     });
-    expect(seed["logins.csv"]).toBe('user,password,phone\nann,"REDACTED_SECRET_5",REDACTED_PHONE_6\n');
+    expect(seed["logins.csv"]).toBe('user,password,phone\nann,"REDACTED_SECRET_6",REDACTED_PHONE_5\n');
     expect(Object.keys(seed)).toContain("REDACTED_SECRET_1.txt");
   });
 
@@ -135,6 +140,11 @@ describe("a later answer", () => {
     ]);
     expect(leaksInInstruction("Add up the sales over 100.")).toEqual([]);
     expect(leaksInInstruction("Expect 4310.00 in all.")).toHaveLength(1);
+  });
+
+  it("is still found in the instruction when a later turn repeats it", async () => {
+    const { leaksInInstruction } = await materialFrom(LOG, FILES, { cutoff: 3, refinedIn: ["5"] });
+    expect(leaksInInstruction("Expect 4310 in all.")).toHaveLength(1);
   });
 
   it("is taken out of a turn that quotes it", async () => {

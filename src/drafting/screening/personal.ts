@@ -17,14 +17,15 @@ const START = String.raw`(?:(?<![\w+\\]|\d[.-])|(?<=\\[nrt]))`;
 const END = String.raw`(?!\w|[.-]\d)`;
 const standing = (body: string) => new RegExp(START + body + END, "g");
 const PHONE = String.raw`\+?\(?\d(?:[ ().-]{0,2}\d){6,14}`;
+/** In `scheme://user:password@host`, the end only looks like an address. */
+const NOT_A_LOGIN = String.raw`(?<!:\/\/[\w.-]{0,64}:[^\s/@,"]{0,200}@)`;
 const NORTH_AMERICAN = /^(1[ .-])?(\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}$/;
 
 export const PERSONAL_FORMS: PersonalForm[] = [
   {
     kind: "email",
-    candidates: standing(String.raw`\w[\w.%+-]{0,63}(?:@|%40)(?:[A-Za-z\d-]{1,63}\.){1,8}[A-Za-z]{2,24}`),
-    holds: (address) =>
-      !address.includes(`@${STAND_IN_DOMAIN}`) && !/^(git|REDACTED_SECRET_\d+)@|@\dx\.\w+$/.test(address),
+    candidates: standing(String.raw`\w[\w.%+-]{0,63}(?:@|%40)${NOT_A_LOGIN}(?:[A-Za-z\d-]{1,63}\.){1,8}[A-Za-z]{2,24}`),
+    holds: (address) => !address.includes(`@${STAND_IN_DOMAIN}`) && !/^git@|@\dx\.\w+$/.test(address),
   },
   {
     kind: "iban",

@@ -17,6 +17,17 @@ const DISTINCTIVE = /^(?![a-z]+$|\d+$).{8}|^.{16}/s;
 const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 const alone = (pattern: string) => String.raw`(?:(?<![A-Za-z\d\\])|(?<=\\[nrt]))${pattern}(?![A-Za-z\d])`;
 
+const longestFirst = (a: string, b: string) => b.length - a.length;
+
+const STAND_IN = String.raw`(person\d+@${literally(STAND_IN_DOMAIN)}|REDACTED_[A-Z]+_\d+)`;
+
+const anyOf = (patterns: string[], flags: string) =>
+  patterns.length ? new RegExp([STAND_IN, ...patterns].join("|"), flags) : undefined;
+
+/** A stand-in is passed over, since a password such as "example" is a part of one. */
+const replaced = (text: string, values: RegExp | undefined, by: (value: string) => string) =>
+  values ? text.replace(values, (value, standIn) => standIn ?? by(value)) : text;
+
 function spellingsOf(secret: string): string[] {
   const bytes = Buffer.from(secret);
   const encoded = DISTINCTIVE.test(secret) ? [bytes.toString("base64").replace(/=+$/, "")] : [];
@@ -37,13 +48,19 @@ export class Redactor {
   readonly #phones = new Set<string>();
   readonly #replacements = new Map<string, Replacement>();
   readonly #names: RegExp | undefined;
-  #anySecret: RegExp | undefined;
+  #long: RegExp | undefined;
+  #short: RegExp | undefined;
 
   /** `names` are words that the user wants replaced, in any case. */
   constructor(names: string[]) {
-    const patterns = names.toSorted((a, b) => b.length - a.length).map((name) => literally(name.trim()));
-    const spaced = patterns.filter(Boolean).map((name) => name.replace(/\s+/g, String.raw`[\s_.-]+`));
-    this.#names = spaced.length ? new RegExp(alone(`(?:${spaced.join("|")})`), "gi") : undefined;
+    const words = names
+      .map((name) => name.trim())
+      .filter(Boolean)
+      .sort(longestFirst);
+    this.#names = anyOf(
+      words.map((name) => alone(literally(name).replace(/\s+/g, String.raw`[\s_.-]+`))),
+      "gi",
+    );
   }
 
   async learn(texts: string[], known: { secrets: string[]; phones: string[] }): Promise<void> {
@@ -55,10 +72,12 @@ export class Redactor {
       );
     for (const secret of secrets) for (const spelling of spellingsOf(secret)) this.#secrets.set(spelling, secret);
     for (const phone of [...known.phones, ...labelledPhonesIn(text)]) this.#phones.add(digitsOf(phone));
-    const patterns = [...this.#secrets.keys()]
-      .sort((a, b) => b.length - a.length)
-      .map((spelling) => (DISTINCTIVE.test(spelling) ? literally(spelling) : alone(literally(spelling))));
-    this.#anySecret = patterns.length ? new RegExp(patterns.join("|"), "g") : undefined;
+    const spellings = [...this.#secrets.keys()].sort(longestFirst);
+    this.#long = anyOf(spellings.filter((one) => DISTINCTIVE.test(one)).map(literally), "g");
+    this.#short = anyOf(
+      spellings.filter((one) => !DISTINCTIVE.test(one)).map((one) => alone(literally(one))),
+      "g",
+    );
   }
 
   /** One value gets one stand-in, wherever it stands. */
@@ -98,14 +117,14 @@ export class Redactor {
 
   #replace(text: string, standIn: (kind: Kind, value: string, identity: string) => string): string {
     const folded = (value: string) => value.toLowerCase().replace("%40", "@");
-    let result = text;
-    if (this.#anySecret)
-      result = result.replace(this.#anySecret, (value) => standIn("secret", value, this.#secrets.get(value) ?? value));
+    const secret = (value: string) => standIn("secret", value, this.#secrets.get(value) ?? value);
+    let result = replaced(text, this.#long, secret);
     for (const { kind, candidates, holds } of PERSONAL_FORMS)
       result = result.replace(candidates, (value) =>
         holds(value, this.#phones) ? standIn(kind, value, kind === "email" ? folded(value) : digitsOf(value)) : value,
       );
-    if (!this.#names) return result;
-    return result.replace(this.#names, (value) => standIn("name", value, folded(value).replace(/[\s_.-]+/g, " ")));
+    // These come last: one may be part of an address, and the rest of it would then not be known for one.
+    result = replaced(result, this.#short, secret);
+    return replaced(result, this.#names, (value) => standIn("name", value, folded(value).replace(/[\s_.-]+/g, " ")));
   }
 }
