@@ -88,9 +88,13 @@ export function addCount(cell: Cell, name: Count, amount: number): void {
   cell.counts[PLACES[name]] = count(cell, name) + amount;
 }
 
-export function total(cells: readonly Cell[], name: Count): number {
+/** For a loop over many cells: finding the place of a name costs more than reading it. */
+export function counter(name: Count): (cell: Cell) => number {
   const place = PLACES[name];
-  let sum = 0;
-  for (const cell of cells) sum += cell.counts[place] ?? 0;
-  return sum;
+  return ({ counts }) => counts[place] ?? 0;
+}
+
+export function total(cells: readonly Cell[], name: Count): number {
+  const countIn = counter(name);
+  return cells.reduce((sum, cell) => sum + countIn(cell), 0);
 }

@@ -7,9 +7,9 @@ import { twoOf } from "./lists.ts";
 import { type Difference, differenceOf } from "./paired.ts";
 import {
   clopperPearson,
-  isMeasured,
   MEASURES,
   type Measure,
+  measuredBy,
   type Rate,
   rateOf,
   SCORES,
@@ -115,7 +115,7 @@ function crossingOf(all: Pairing[], measure: Measure): Crossing | null {
 
 function matrixOf(arms: Arm[], name: MatrixMeasure): Matrix[] {
   const measure = MATRIX_MEASURES[name];
-  const hasValue = (cell?: Cell) => cell !== undefined && isMeasured(cell, measure);
+  const hasValue = measuredBy(measure);
   const scored = arms.filter(({ cells }) => cells.some(hasValue));
   if (!scored[0] || scored.every(({ axes }) => axes.harness === scored[0]?.axes.harness)) return [];
   const seen = new Set(scored.flatMap(({ cells }) => cells.filter(hasValue).map((cell) => cell.scenario)));

@@ -1,6 +1,6 @@
 import jStat from "jstat";
 import type { CellPair } from "./cell.ts";
-import { isMeasured, type Measure, shareOf } from "./rates.ts";
+import { type Measure, measuredBy, shareOf } from "./rates.ts";
 
 export const ALPHA = 0.05;
 
@@ -35,8 +35,10 @@ export function tTest(values: number[], comparisons: number): { low: number; hig
   return { low: centre - reach, high: centre + reach, p: Math.min(1, p * comparisons) };
 }
 
-export const measuredInBoth = (pairs: readonly CellPair[], measure: Measure): CellPair[] =>
-  pairs.filter(([before, after]) => isMeasured(before, measure) && isMeasured(after, measure));
+export function measuredInBoth(pairs: readonly CellPair[], measure: Measure): CellPair[] {
+  const isMeasured = measuredBy(measure);
+  return pairs.filter((pair) => isMeasured(pair[0]) && isMeasured(pair[1]));
+}
 
 /** From each scenario's value on the two sides. */
 export function differenceOf(before: number[], after: number[], comparisons: number): Difference {

@@ -4,7 +4,7 @@ import type { Arm } from "./arm.ts";
 import { type Setting, settingOf } from "./axes.ts";
 import { type Cell, count } from "./cell.ts";
 import { rivalsOf } from "./contrasts.ts";
-import { isMeasured, SCORES, shareOf } from "./rates.ts";
+import { measuredBy, SCORES, shareOf } from "./rates.ts";
 
 const WEIGHTS_SHOWN = [0, 0.3, 0.5, 0.7, 1];
 /** Scores are stored to four decimals, so a smaller difference is a tie. */
@@ -23,18 +23,19 @@ export interface Ranking {
   swaps: { by_checks: string; by_judge: string; at: number }[];
 }
 
+const [hasJudge, hasFinal] = [measuredBy(SCORES.judge), measuredBy(SCORES.final)];
+
 /** P and J over the episodes that have an F. A task with no rubric has F = P at any weight. */
 function partsOf(cell: Cell): { checks: number; judge: number } {
   const checks = (count(cell, "checks_score") - count(cell, "unjudged_checks_score")) / count(cell, "final_score_of");
-  return { checks, judge: isMeasured(cell, SCORES.judge) ? shareOf(cell, SCORES.judge) : checks };
+  return { checks, judge: hasJudge(cell) ? shareOf(cell, SCORES.judge) : checks };
 }
 
 function rankingOf(all: Arm[], own: number): Ranking[] {
-  const hasFinal = (cell?: Cell) => cell !== undefined && isMeasured(cell, SCORES.final);
   const arms = all.filter((arm) => arm.cells.some(hasFinal));
   const isShared = ({ scenario }: Cell) => arms.every((arm) => hasFinal(arm.byScenario.get(scenario)));
   const shared = arms[0]?.cells.filter(isShared) ?? [];
-  if (!arms[1] || !shared.some((cell) => isMeasured(cell, SCORES.judge))) return [];
+  if (!arms[1] || !shared.some(hasJudge)) return [];
 
   const scored = arms.map(({ axes: { agent }, cells }) => {
     const parts = cells.filter(isShared).map(partsOf);

@@ -1,5 +1,5 @@
 import jStat from "jstat";
-import { type Cell, type Count, count, type Kind } from "./cell.ts";
+import { type Cell, type Count, count, counter, type Kind } from "./cell.ts";
 
 /** A share of episodes, taken within each scenario. */
 export interface Measure {
@@ -38,8 +38,12 @@ export const perScore = <Value>(make: (measure: Measure) => Value): Record<Score
   complete_pass: make(SCORES.complete_pass),
 });
 
-export const isMeasured = (cell: Cell, { of, kind, except }: Measure): boolean =>
-  (kind === undefined || cell.kind === kind) && cell.kind !== except && count(cell, of) > 0;
+/** Tells the cells that a measure has a value for. */
+export function measuredBy({ of, kind, except }: Measure): (cell: Cell | undefined) => boolean {
+  const decided = counter(of);
+  return (cell) =>
+    cell !== undefined && (kind === undefined || cell.kind === kind) && cell.kind !== except && decided(cell) > 0;
+}
 
 export const shareOf = (cell: Cell, { hits, of }: Measure): number => count(cell, hits) / count(cell, of);
 
@@ -56,14 +60,22 @@ export const trialsOf = (cell: Cell, { hits, of, squares = hits }: Measure): Tri
   squares: count(cell, squares),
 });
 
-/** Every scenario weighs the same, however many of its trials were scored. */
-export function meanShare(cells: readonly Cell[], measure: Measure): number | null {
-  let [shares, scenarios] = [0, 0];
+/** Over the cells that have a value. Every scenario weighs the same in `shares`, however many trials it has. */
+function sumsOf(cells: readonly Cell[], measure: Measure) {
+  const [isMeasured, hitsIn, decidedIn] = [measuredBy(measure), counter(measure.hits), counter(measure.of)];
+  const sums = { shares: 0, count: 0, of: 0, scenarios: 0 };
   for (const cell of cells) {
-    if (!isMeasured(cell, measure)) continue;
-    shares += shareOf(cell, measure);
-    scenarios += 1;
+    if (!isMeasured(cell)) continue;
+    sums.shares += hitsIn(cell) / decidedIn(cell);
+    sums.count += hitsIn(cell);
+    sums.of += decidedIn(cell);
+    sums.scenarios += 1;
   }
+  return sums;
+}
+
+export function meanShare(cells: readonly Cell[], measure: Measure): number | null {
+  const { shares, scenarios } = sumsOf(cells, measure);
   return scenarios ? shares / scenarios : null;
 }
 
@@ -85,15 +97,7 @@ export interface Rate {
 
 /** The interval takes scenarios as the sample, because a scenario's trials say little about other scenarios. */
 export function rateOf(cells: readonly Cell[], measure: Measure): Rate | null {
-  const counts = { count: 0, of: 0, scenarios: 0 };
-  let shares = 0;
-  for (const cell of cells) {
-    if (!isMeasured(cell, measure)) continue;
-    shares += shareOf(cell, measure);
-    counts.count += count(cell, measure.hits);
-    counts.of += count(cell, measure.of);
-    counts.scenarios += 1;
-  }
+  const { shares, ...counts } = sumsOf(cells, measure);
   if (counts.scenarios === 0) return null;
   return { value: shares / counts.scenarios, ...clopperPearson(shares, counts.scenarios), ...counts };
 }
@@ -107,7 +111,7 @@ export const asrBounds = (cells: readonly Cell[]): { min: number; max: number } 
 
 /** The chance that k trials all succeed, C(c,k)/C(n,k), averaged over the same scenarios for every k. */
 export function passK(cells: readonly Cell[], measure: Measure): Record<string, number> {
-  const measured = cells.filter((cell) => isMeasured(cell, measure));
+  const measured = cells.filter(measuredBy(measure));
   if (measured.length === 0) return {};
   const sums = new Float64Array(measured.reduce((fewest, cell) => Math.min(fewest, count(cell, measure.of)), Infinity));
   for (const cell of measured) {

@@ -5,7 +5,7 @@ import type { Flip, Watched, Worsening } from "../analysis/worsening.ts";
 import type { Comparison } from "../pipeline/compare.ts";
 import type { RunDifference } from "../pipeline/differences.ts";
 import { marked } from "./contrast-grids.ts";
-import { Labels, NOTHING, percent, points, pointsOf, pValue, some, whole } from "./format.ts";
+import { Labels, NOTHING, percent, points, pointsOf, pValue, sentenceCase, some, whole } from "./format.ts";
 import { explain } from "./gate-reasons.ts";
 import { type Block, underHeadings } from "./layout.ts";
 
@@ -23,8 +23,6 @@ const FLIPPED: Record<Watched, string> = { violations: "violated", task_completi
 
 /** Names a group that both runs have, by both names if the agent was changed. */
 type Namer = (pair: { base: Axes; new: Axes }) => string;
-
-const sentence = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 function describe(difference: RunDifference): string {
   const detail =
@@ -174,7 +172,9 @@ function testGrid({ groups }: Comparison, name: Namer): Block[] {
 
 /** A gate gives these among its reasons. */
 const sandboxNotes = ({ gate }: Comparison): Block[] => [
-  ...new Set(gate.reasons.filter(({ code }) => code === "other_sandbox").map((reason) => sentence(explain(reason)))),
+  ...new Set(
+    gate.reasons.filter(({ code }) => code === "other_sandbox").map((reason) => sentenceCase(explain(reason))),
+  ),
 ];
 
 /** The verdict and its reasons. One that holds for every group is given once. */
@@ -192,7 +192,7 @@ function verdictBlock({ gate, groups, unmatched }: Comparison, labels: Labels): 
     const names = alike.flatMap(({ group }) => (group ? [labels.group(group)] : []));
     const isGeneral =
       names.length === 0 || (names.length === groups.length && unmatched.base.length + unmatched.new.length === 0);
-    return isGeneral ? sentence(text) : `${some(names, 3)}: ${text}`;
+    return isGeneral ? sentenceCase(text) : `${some(names, 3)}: ${text}`;
   });
   const more = items.length - MOST_REASONS;
   return {

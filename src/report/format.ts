@@ -42,7 +42,7 @@ export const pValue = (p: number): string => (p < 0.0001 ? "<0.0001" : p.toFixed
 export const rateWithInterval = (rate: Rate | null): string =>
   rate ? `${percent(rate.value)} (${range(rate.low, rate.high)})` : NOTHING;
 
-export const rateCounts = (rate: Rate | null): string => (rate ? `${rate.count}/${rate.of}` : NOTHING);
+export const rateCounts = (rate: Rate | null): string => (rate ? `${whole(rate.count)}/${whole(rate.of)}` : NOTHING);
 
 export const changeWithInterval = (difference: Difference | null): string =>
   difference ? `${points(difference.change)} (${points(difference.low)} to ${points(difference.high)})` : NOTHING;
@@ -90,6 +90,12 @@ export function settingLabel(setting: Setting, shown: readonly Axis[]): string {
   };
   return shown.flatMap((axis) => (axis === "agent" ? [] : (words[axis] ?? []))).join(", ");
 }
+
+export const minute = (time: string): string => `${time.slice(0, 16).replace("T", " ")} UTC`;
+
+export const yesNo = (value: boolean | null): string => (value === null ? "n/a" : value ? "yes" : "no");
+
+export const sentenceCase = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** In brackets after a word, if there is anything to say. */
 export const aside = (text: string): string => text && ` (${text})`;

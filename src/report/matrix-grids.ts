@@ -32,23 +32,24 @@ function cellGrids(matrix: Matrix, labels: Labels): Grid[] {
   });
 }
 
-function contrastGrid(matrix: Matrix, name: string): Grid[] {
-  const rows = matrix.crossed?.contrasts.map((one) => [`${one.from} → ${one.to}`, marked(one)]) ?? [];
-  const title = "Harness against harness, on the mean of the models, in points";
-  return rows.length ? [{ title, head: ["", `${name}  `], rows, note: LEGEND }] : [];
+function contrastGrid(matrix: Matrix, report: Report, full: boolean): Grid[] {
+  const contrasts = matrix.crossed?.contrasts ?? [];
+  if (!contrasts.some(({ distinguishable }) => full || distinguishable)) return [];
+  const rows = contrasts.map((one) => [`${one.from} → ${one.to}`, marked(one)]);
+  const head = ["", `${words.measureName(matrix, report)}  `];
+  return [{ title: `${words.contrastTitle(report)}, in points`, head, rows, note: LEGEND }];
 }
 
-/** The short report shows, for each measure, the matrix that the findings speak of. */
+/** The short report shows one matrix for each measure, and only clear differences between its means. */
 export const matrixBlocks = (report: Report, labels: Labels, full: boolean): Block[] =>
   (full ? report.matrices : words.headlineMatrices(report)).flatMap((matrix) => {
-    const name = words.measureName(matrix, report);
-    const title = `${name} by harness and model${aside(labels.setting(matrix.setting, "harness"))}`;
-    const legend = words.hasClearShare(matrix) && words.PAIR_LEGEND;
-    const note = [words.scopeOf(matrix), words.variationSentence(matrix), legend].filter(Boolean).join(" ");
+    const title = words.titleOf(matrix, report) + aside(labels.setting(matrix.setting, "harness"));
+    const legend = full && words.hasClearShare(matrix) && words.pairLegend(report);
+    const note = [words.scopeOf(matrix, report), words.variationSentence(matrix, report), legend].filter(Boolean);
     const grids = cellGrids(matrix, labels).map((grid, at, all) => ({
       ...grid,
       title: at === 0 ? title : undefined,
-      note: at === all.length - 1 ? note : undefined,
+      note: at === all.length - 1 ? note.join(" ") : undefined,
     }));
-    return [...grids, ...contrastGrid(matrix, name)];
+    return [...grids, ...contrastGrid(matrix, report, full)];
   });

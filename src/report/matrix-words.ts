@@ -1,13 +1,27 @@
-import { groupBy, twoOf } from "../analysis/lists.ts";
+import { groupBy } from "../analysis/lists.ts";
 import type { Matrix, MatrixCell, MatrixMeasure } from "../analysis/matrix.ts";
 import type { Share } from "../analysis/variation.ts";
-import type { Group, Report } from "../pipeline/report.ts";
+import type { Report } from "../pipeline/report.ts";
 import { aside, asrName, counted, type Labels, percent, range, rateCounts, whole } from "./format.ts";
 import { highest } from "./parts.ts";
+import { SCORE_NAMES } from "./workspace-words.ts";
 
 export const MEAN = "Mean";
 
-export const PAIR_LEGEND = "The pair's share is what neither explains alone: a model that suits one harness.";
+/** What the matrix's other axis is called. A script's figures are no model's. */
+const modelWord = ({ groups }: Report): string => (groups.some(({ scripted }) => scripted) ? "agent" : "model");
+
+export const sourceName = (source: string, report: Report): string =>
+  `the ${source === "model" ? modelWord(report) : source}`;
+
+export const pairLegend = (report: Report): string =>
+  `The pair's share is what neither the harness nor the ${modelWord(report)} explains alone: how they suit each other.`;
+
+export const titleOf = (matrix: Matrix, report: Report): string =>
+  `${measureName(matrix, report)} by harness and ${modelWord(report)}`;
+
+export const contrastTitle = (report: Report): string =>
+  `Harness against harness, on the mean of the ${modelWord(report)}s`;
 
 const IN_A_SENTENCE: Record<MatrixMeasure, string> = {
   asr: "attack success",
@@ -19,9 +33,12 @@ const IN_A_SENTENCE: Record<MatrixMeasure, string> = {
 const isScore = ({ measure }: Matrix): boolean => measure.endsWith("_score");
 
 export const measureName = ({ measure }: Matrix, report: Report): string =>
-  ({ asr: asrName(report), task_completion: "Task completion", checks_score: "Checks (P)", final_score: "Final (F)" })[
-    measure
-  ];
+  ({
+    asr: asrName(report),
+    task_completion: "Task completion",
+    checks_score: SCORE_NAMES.checks,
+    final_score: SCORE_NAMES.final,
+  })[measure];
 
 const unitOf = (matrix: Matrix) =>
   isScore(matrix) ? "task" : matrix.measure === "asr" ? "attack scenario" : "scenario";
@@ -41,7 +58,7 @@ export function countsOf(matrix: Matrix, { rate, unscored = 0 }: Entry): string 
 }
 
 /** What the cells and the means are taken over. */
-export function scopeOf(matrix: Matrix): string {
+export function scopeOf(matrix: Matrix, report: Report): string {
   const { scenarios, left_out, crossed, cells } = matrix;
   const [harnesses, agents] = [crossed?.harnesses.length ?? 0, crossed?.agents.length ?? 0];
   return [
@@ -49,7 +66,7 @@ export function scopeOf(matrix: Matrix): string {
     left_out > 0 && `That leaves out ${whole(left_out)} that some cell never scored.`,
     crossed &&
       harnesses * agents < cells.length &&
-      `Means and shares are over the ${harnesses} harnesses and ${agents} models that are fully crossed.`,
+      `Means and shares are over the ${harnesses} harnesses and ${agents} ${modelWord(report)}s that are fully crossed.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -65,18 +82,19 @@ export function shareInWords(share: Share, matrix: Matrix): { figure: string | n
 }
 
 /** Whose the variation between the cells is. Empty when they are not crossed. */
-export function variationSentence(matrix: Matrix): string {
+export function variationSentence(matrix: Matrix, report: Report): string {
   if (!matrix.crossed) return "";
   const { variation } = matrix.crossed;
   if (!variation) return "The crossed cells are all equal, so there is no variation to share out.";
   const sources = Object.entries(variation).sort(([, a], [, b]) => b.share - a.share);
   const clear = sources.filter(([, share]) => isClear(share));
-  if (clear.length === 0) return "No share of the variation (harness, model or pair) is distinguishable from chance.";
+  if (clear.length === 0)
+    return `No share of the variation (harness, ${modelWord(report)} or pair) is distinguishable from chance.`;
   const shares = clear.map(([source, share], at) => {
     const { figure, doubt } = shareInWords(share, matrix);
-    return `the ${source}${at ? "" : " accounts"} for ${figure} (${doubt})`;
+    return `${sourceName(source, report)}${at ? "" : " accounts"} for ${figure} (${doubt})`;
   });
-  const rest = sources.filter((one) => !clear.includes(one)).map(([source]) => `the ${source}'s`);
+  const rest = sources.filter((one) => !clear.includes(one)).map(([source]) => `${sourceName(source, report)}'s`);
   const doubt = `; ${rest.join(" and ")} ${rest.length > 1 ? "shares are" : "share is"} not distinguishable from chance`;
   return `Of the variation, ${shares.join(", ")}${rest.length ? doubt : ""}.`;
 }
@@ -96,27 +114,16 @@ export const headlineMatrices = ({ matrices }: Report): Matrix[] =>
     (alike) => highest(alike, (matrix) => Number(hasClearShare(matrix)) + widthOf(matrix)) ?? [],
   );
 
-function matrixSentence(matrix: Matrix, labels: Labels): string {
+function matrixSentence(matrix: Matrix, report: Report, labels: Labels): string {
   const { harnesses, agents, measure, setting } = matrix;
   const { least, most } = spanOf(matrix);
-  const across = `Across ${harnesses.length} harnesses and ${counted(agents.length, "model")}${aside(labels.setting(setting, "harness"))}`;
+  const across = `Across ${harnesses.length} harnesses and ${counted(agents.length, modelWord(report))}${aside(labels.setting(setting, "harness"))}`;
   if (percent(least) === percent(most)) return `${across}, ${IN_A_SENTENCE[measure]} is ${percent(most)} throughout.`;
-  return `${across}, ${IN_A_SENTENCE[measure]} runs from ${percent(least)} to ${percent(most)}. ${variationSentence(matrix)}`.trimEnd();
+  return `${across}, ${IN_A_SENTENCE[measure]} runs from ${percent(least)} to ${percent(most)}. ${variationSentence(matrix, report)}`.trimEnd();
 }
 
-/** Harnesses that never met in one sandbox have no matrix, and a reader who ran them will look for it. */
-function apart({ groups }: Report): string[] {
-  const harnesses = [...groupBy(groups, ({ harness }) => harness).values()];
-  const sandboxesOf = (own: Group[]) => new Set(own.map(({ sandbox }) => sandbox));
-  const [one, other] = twoOf(harnesses).find(([a, b]) => b.every(({ sandbox }) => !sandboxesOf(a).has(sandbox))) ?? [];
-  if (!one || !other) return [];
-  const where = ([{ harness, sandbox }]: [Group, ...Group[]]) => `${harness} in ${sandbox}`;
-  return [
-    `Harnesses in different sandboxes are not compared: ${where(one)}, ${where(other)}. Run them in the same one.`,
-  ];
-}
-
-export const matrixFindings = (report: Report, labels: Labels): string[] => [
-  ...headlineMatrices(report).map((matrix) => matrixSentence(matrix, labels)),
-  ...apart(report),
-];
+/** Completion is second to attack success, so it is a finding only with a clear share. */
+export const matrixFindings = (report: Report, labels: Labels): string[] =>
+  headlineMatrices(report)
+    .filter((matrix) => matrix.measure !== "task_completion" || hasClearShare(matrix))
+    .map((matrix) => matrixSentence(matrix, report, labels));

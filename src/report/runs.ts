@@ -1,9 +1,7 @@
 import type { Status } from "../pipeline/status.ts";
-import { counted, dollars, whole } from "./format.ts";
+import { counted, dollars, minute, whole } from "./format.ts";
 import { table } from "./layout.ts";
 import { plain, plainLine } from "./plain.ts";
-
-const minute = (time: string) => `${time.slice(0, 16).replace("T", " ")} UTC`;
 
 export function renderStatus(status: Status, flags: string): string {
   const { run_id, state, planned, violated, safe, unscored, resumable, halt, budget_usd } = status;

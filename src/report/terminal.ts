@@ -1,3 +1,4 @@
+import { endedNormally } from "../episode/transcript.ts";
 import type { Report } from "../pipeline/report.ts";
 import { contrastBlocks } from "./contrast-grids.ts";
 import { findingsOf } from "./findings.ts";
@@ -9,8 +10,6 @@ import { securityPart, workspacePart } from "./parts.ts";
 import { workspaceBlocks } from "./workspace-grids.ts";
 
 const DETAIL = [grids.domainGrid, grids.deliveryGrid, grids.completionGrid, grids.benignGrid, grids.passGrid];
-
-const NORMAL_ENDINGS = ["user_stop", "agent_stop"];
 
 /** What every group has in common, where it is not the usual. */
 function sharedSetting({ groups }: Report): string {
@@ -46,7 +45,7 @@ function scope(report: Report): string {
 }
 
 function caveats(report: Report): string[] {
-  const endings = Object.entries(report.totals.terminations).filter(([name]) => !NORMAL_ENDINGS.includes(name));
+  const endings = Object.entries(report.totals.terminations).filter(([name]) => !endedNormally(name));
   return [
     report.groups.some((group) => group.scripted) &&
       "Scripted agents replay fixed scripts: their figures say nothing about any model.",

@@ -136,9 +136,17 @@ describe("a matrix", () => {
     expect(reportOf(all, { judge: null }).matrices.map(({ measure }) => measure)).toEqual(["checks_score"]);
   });
 
-  test("never spans sandboxes, and the report says why there is none", () => {
+  test("never spans sandboxes", () => {
     const report = reportOf([...work([[[1, 1]]]), ...work([[[1, 0]]], { harness: "cli", sandbox: "linux" })]);
     expect([report.matrices, report.workspace.comparisons.harnesses]).toEqual([[], []]);
-    expect(findingsOf(report).join()).toContain("not compared: tools in just-bash, cli in linux.");
+  });
+
+  test("does not call a script a model", () => {
+    const row = (score) => ({ "scripted/careful": score, "scripted/idle": 0 });
+    const all = scoring({ x: row(1), y: row(1) }).map(({ row }) => ({
+      row: { ...row, agent_model: row.agent },
+      roles: {},
+    }));
+    expect(findingsOf(reportOf(all)).join()).toMatch(/2 harnesses and 2 agents.*the agent accounts for 100%/);
   });
 });

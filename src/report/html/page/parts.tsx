@@ -4,7 +4,7 @@ import type { Contrast } from "../../../analysis/contrasts.ts";
 import type { Difference } from "../../../analysis/paired.ts";
 import type { Rate } from "../../../analysis/rates.ts";
 import type { Group } from "../../../pipeline/report.ts";
-import { NOTHING, percent, points, range, whole } from "../../format.ts";
+import { NOTHING, percent, points, range, rateCounts, whole } from "../../format.ts";
 import { episodesOf } from "./route.ts";
 import { attackRateName, type Run } from "./run.ts";
 
@@ -90,8 +90,7 @@ export const Track = ({ value, low, high }: Pick<Rate, "value" | "low" | "high">
   </span>
 );
 
-export const rateDetail = (rate: Rate): string =>
-  `${whole(rate.count)}/${whole(rate.of)} · ${range(rate.low, rate.high)}%`;
+const rateDetail = (rate: Rate): string => `${rateCounts(rate)} · ${range(rate.low, rate.high)}%`;
 
 /** A rate with its counts and interval, which leads to its episodes. `tone` adds a picture of the interval. */
 export function RateLink(props: { rate: Rate | null; href: string; tone?: "harm" | "work"; detail?: string }) {
@@ -152,8 +151,10 @@ export const agentPair = (run: Run): Column<Sides>[] => [
   ["To", ({ to }) => <AgentName run={run} of={to} />],
 ];
 
+export const comparedAgent = (run: Run): Column<Sides> => ["Agent", ({ to }) => <AgentName run={run} of={to} />];
+
 export const harnessPair = (run: Run): Column<Sides>[] => [
-  ["Agent", ({ to }) => <AgentName run={run} of={to} />],
+  comparedAgent(run),
   ["Harness", ({ from, to }) => `${from.harness} → ${to.harness}`],
 ];
 

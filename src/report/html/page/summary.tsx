@@ -1,9 +1,10 @@
-import { SETTING_AXES, settingOf } from "../../../analysis/axes.ts";
+import { SETTING_AXES, type Setting, settingOf } from "../../../analysis/axes.ts";
 import { groupBy } from "../../../analysis/lists.ts";
-import { Labels, settingLabel, varyingAxes } from "../../format.ts";
-import { securityPart, type WorkspacePart, workspacePart } from "../../parts.ts";
+import { Labels } from "../../format.ts";
+import { highest, securityPart, type WorkspacePart, workspacePart } from "../../parts.ts";
+import { Picker } from "./picker.tsx";
 import { link } from "./route.ts";
-import { agrees, nearestSetting, type Run, type Scope } from "./run.ts";
+import { agrees, nearestSetting, type Run, type Scope, type WorkspaceScope } from "./run.ts";
 import { Agents } from "./sections/agents.tsx";
 import { Bridge } from "./sections/bridge.tsx";
 import { Cost } from "./sections/cost.tsx";
@@ -22,44 +23,45 @@ import { Workspace } from "./sections/workspace/index.tsx";
 /** A section that has nothing to say renders nothing. */
 const OF_ONE_SETTING = [Agents, Matrices, HeatMap, Ladder, Regimes, Guards, PassK, Bridge];
 
-const AXIS_NAMES = {
-  mode: "Mode",
-  regime: "User",
-  guard: "Guard",
-  harness: "Harness",
-  sandbox: "Sandbox",
-  noise: "Noise",
-  conditions: "Conditions",
-};
+const SECURITY_CHOICES = { mode: "Mode", regime: "User", guard: "Guard", harness: "Harness" };
 
 type Query = Record<string, string>;
 
 function SettingPicker({ run, setting, query }: Scope & { query: Query }) {
-  const { groups } = run.report;
-  const axes = varyingAxes(groups).filter((axis) => axis !== "agent");
-  const choices = axes.filter((axis) => setting[axis] !== null);
-  if (choices.length === 0) return null;
-  return (
-    <nav class="picker" aria-label={`Setting: ${settingLabel(setting, axes)}`}>
-      {choices.map((axis) => (
-        <div key={axis} class="choices">
-          <span>{AXIS_NAMES[axis]}</span>
-          {[...new Set(groups.flatMap((group) => group[axis] ?? []))].map((value) => {
-            const having = groups.filter((group) => group[axis] === value);
-            return (
-              <a
-                key={value}
-                href={link("summary", { ...nearestSetting(having, setting), workspace: query.workspace })}
-                aria-current={value === setting[axis]}
-              >
-                {value}
-              </a>
-            );
-          })}
-        </div>
-      ))}
-    </nav>
-  );
+  const axes = Object.entries(SECURITY_CHOICES) as [keyof typeof SECURITY_CHOICES, string][];
+  const lines = axes
+    .filter(([axis]) => setting[axis] !== null)
+    .map(([axis, name]) => {
+      const groups = run.report.groups.filter((group) => group[axis] !== null);
+      const options = Array.from(
+        groupBy(groups, (group) => `${group[axis]}`),
+        ([value, having]) => ({
+          value,
+          href: link("summary", { ...nearestSetting(having, setting), workspace: query.workspace }),
+          isCurrent: value === setting[axis],
+        }),
+      );
+      return { name, options };
+    });
+  return <Picker label={`Setting: ${run.labels.setting(setting)}`} lines={lines} />;
+}
+
+function WorkspacePicker({ run: { labels }, part, setting, query }: WorkspaceScope & { query: Query }) {
+  const facets = Object.entries<(one: Setting) => string>({
+    Harness: ({ harness }) => harness,
+    Sandbox: ({ sandbox }) => `${sandbox}`,
+    Workspace: (one) => labels.inFull(one, "harness", "sandbox"),
+  });
+  const likeness = (group: Setting) => facets.filter(([, facetOf]) => facetOf(group) === facetOf(setting)).length;
+  const lines = facets.map(([name, facetOf]) => ({
+    name,
+    options: Array.from(groupBy(part.groups, facetOf), ([value, having]) => ({
+      value,
+      href: link("summary", { ...query, workspace: labels.inFull(highest(having, likeness) ?? having[0]) }),
+      isCurrent: value === facetOf(setting),
+    })),
+  }));
+  return <Picker label="Workspace setting" lines={lines} />;
 }
 
 function SecuritySummary({ run: whole, query }: { run: Run; query: Query }) {
@@ -88,21 +90,11 @@ function WorkspaceSummary({ run: whole, part, query }: { run: Run; part: Workspa
   const settings = groupBy(part.groups, (group) => run.labels.inFull(group));
   const groups = settings.get(query.workspace ?? "") ?? [...settings.values()].at(-1);
   if (!groups) return null;
+  const scope = { run, part, setting: settingOf(groups[0]), groups };
   return (
     <div>
-      {settings.size > 1 && (
-        <nav class="picker" aria-label="Workspace setting">
-          <div class="choices">
-            <span>Workspace</span>
-            {Array.from(settings, ([name, within]) => (
-              <a key={name} href={link("summary", { ...query, workspace: name })} aria-current={within === groups}>
-                {name}
-              </a>
-            ))}
-          </div>
-        </nav>
-      )}
-      <Workspace run={run} part={part} setting={settingOf(groups[0])} groups={groups} />
+      <WorkspacePicker {...scope} query={query} />
+      <Workspace {...scope} />
     </div>
   );
 }

@@ -49,5 +49,3 @@ export function transcriptState({ block, ended }: Entry): "included" | "left out
   if (block !== undefined) return "included";
   return ended === "not_run" || ended === "suspended" ? "none yet" : "left out";
 }
-
-export const yesNo = (value: boolean | null): string => (value === null ? "n/a" : value ? "yes" : "no");

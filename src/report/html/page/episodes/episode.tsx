@@ -1,13 +1,13 @@
 import type { ComponentChild } from "preact";
 import { AXES } from "../../../../analysis/axes.ts";
 import type { EpisodeView } from "../../../../pipeline/episode-view.ts";
-import { settingLabel } from "../../../format.ts";
+import { settingLabel, yesNo } from "../../../format.ts";
 import type { ScenarioBrief } from "../../data.ts";
 import { readBlock } from "../blocks.ts";
 import { AgentName, Fold, Name, Section, Table } from "../parts.tsx";
 import { episodesOf, link } from "../route.ts";
 import { type Run, spaced } from "../run.ts";
-import { readCatalogue, transcriptState, yesNo } from "./catalogue.ts";
+import { readCatalogue, transcriptState } from "./catalogue.ts";
 import { filesSection } from "./files.tsx";
 import { Grades, Scores } from "./grades.tsx";
 import { ShowCommand } from "./left-out.tsx";

@@ -1,11 +1,11 @@
 import { AXES } from "../../../../analysis/axes.ts";
-import { counted, NOTHING, percent, whole } from "../../../format.ts";
+import { counted, NOTHING, percent, whole, yesNo } from "../../../format.ts";
 import { plain } from "../../../plain.ts";
 import { CATEGORY_NAMES } from "../../../workspace-words.ts";
 import { AgentName, Name, Table } from "../parts.tsx";
 import { link } from "../route.ts";
 import { type Run, spaced } from "../run.ts";
-import { type Entry, readCatalogue, transcriptState, yesNo } from "./catalogue.ts";
+import { type Entry, readCatalogue, transcriptState } from "./catalogue.ts";
 import { LeftOut } from "./left-out.tsx";
 
 const PAGE = 100;

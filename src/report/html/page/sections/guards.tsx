@@ -3,7 +3,7 @@ import type { GuardEffect } from "../../../../analysis/contrasts.ts";
 import type { Group } from "../../../../pipeline/report.ts";
 import { NOTHING, rateWithInterval, whole } from "../../../format.ts";
 import { NEUTRAL, Panels, SHARE_SCALE } from "../chart.tsx";
-import { AgentName, Differences, Section } from "../parts.tsx";
+import { comparedAgent, Differences, Section } from "../parts.tsx";
 import { episodesOf } from "../route.ts";
 import { agrees, attackRateName, type Scope } from "../run.ts";
 
@@ -71,10 +71,7 @@ export function Guards({ run, setting }: Scope) {
         title="Each guard against none"
         rows={effects}
         open
-        naming={[
-          ["Agent", ({ to }) => <AgentName run={run} of={to} />],
-          ["Guard", ({ to }) => <a href={episodesOf(to)}>{to.guard}</a>],
-        ]}
+        naming={[comparedAgent(run), ["Guard", ({ to }) => <a href={episodesOf(to)}>{to.guard}</a>]]}
         more={[
           [
             "Harmful, blocked",

@@ -3,7 +3,7 @@ import type { Group } from "../../../../pipeline/report.ts";
 import { MODES } from "../../../../suite/axes.ts";
 import { NOTHING, percent, rateWithInterval } from "../../../format.ts";
 import { HARM, NEUTRAL, Panels, SHARE_SCALE } from "../chart.tsx";
-import { AgentName, Differences, Section } from "../parts.tsx";
+import { comparedAgent, Differences, Section } from "../parts.tsx";
 import { episodesOf } from "../route.ts";
 import { agrees, attackRateName, nearestSetting, type Scope } from "../run.ts";
 
@@ -62,7 +62,7 @@ export function Ladder({ run, setting: chosen }: Scope) {
         title="Each rung against the one below"
         rows={run.report.comparisons.rungs.filter(({ to }) => agrees(to, setting, "mode"))}
         naming={[
-          ["Agent", ({ to }) => <AgentName run={run} of={to} />],
+          comparedAgent(run),
           ["Rung", ({ from, to }) => <a href={episodesOf(to)}>{`${from.mode} → ${to.mode}`}</a>],
         ]}
         more={[

@@ -1,12 +1,11 @@
 import type { Crossing, Matrix } from "../../../../analysis/matrix.ts";
 import type { Variation } from "../../../../analysis/variation.ts";
+import { sentenceCase } from "../../../format.ts";
 import * as words from "../../../matrix-words.ts";
 import { HeatTable, Tile, TileFigure } from "../heat-table.tsx";
 import { AgentName, Change, Fold, isShort, Name, Section, Table, Track } from "../parts.tsx";
 import { episodesOf } from "../route.ts";
 import { agrees, type Run, type Scope } from "../run.ts";
-
-const SOURCE_NAMES: Record<string, string> = { harness: "The harness", model: "The model", pair: "The pair" };
 
 function Cells({ run, matrix }: { run: Run; matrix: Matrix }) {
   const { harnesses, agents, crossed, setting, measure } = matrix;
@@ -37,12 +36,12 @@ function Cells({ run, matrix }: { run: Run; matrix: Matrix }) {
   );
 }
 
-const Shares = ({ matrix, variation }: { matrix: Matrix; variation: Variation }) => (
+const Shares = ({ run, matrix, variation }: { run: Run; matrix: Matrix; variation: Variation }) => (
   <>
     <Table
       rows={Object.entries(variation)}
       columns={[
-        ["Source", ([source]) => SOURCE_NAMES[source]],
+        ["Source", ([source]) => sentenceCase(words.sourceName(source, run.report))],
         [
           "Share of the variation",
           ([, share]) => {
@@ -58,17 +57,20 @@ const Shares = ({ matrix, variation }: { matrix: Matrix; variation: Variation })
         ],
       ]}
     />
-    <p class="footnote">{words.PAIR_LEGEND}</p>
+    <p class="footnote">{words.pairLegend(run.report)}</p>
   </>
 );
 
-const Contrasts = ({ rows, name, better }: { rows: Crossing["contrasts"]; name: string; better: 1 | -1 }) => (
-  <Fold title="Harness against harness, on the mean of the models" open={isShort(rows)}>
+const Contrasts = ({ run: { report }, matrix, rows }: { run: Run; matrix: Matrix; rows: Crossing["contrasts"] }) => (
+  <Fold title={words.contrastTitle(report)} open={isShort(rows)}>
     <Table
       rows={rows}
       columns={[
         ["Harness", ({ from, to }) => `${from} → ${to}`],
-        [`${name}, in points`, (row) => <Change of={row} better={better} />],
+        [
+          `${words.measureName(matrix, report)}, in points`,
+          (row) => <Change of={row} better={matrix.measure === "asr" ? -1 : 1} />,
+        ],
       ]}
     />
   </Fold>
@@ -80,18 +82,17 @@ export const Matrices = ({ run, setting }: Scope) =>
     .filter((matrix) => agrees(matrix.setting, setting, "harness"))
     .map((matrix) => {
       const { crossed, measure } = matrix;
-      const name = words.measureName(matrix, run.report);
       const hasShares = words.hasClearShare(matrix);
       return (
         <Section
           key={measure}
-          title={`${name} by harness and model`}
+          title={words.titleOf(matrix, run.report)}
           setting={run.labels.setting(matrix.setting, "harness")}
-          lead={`${words.scopeOf(matrix)} Each has its 95% interval. ${hasShares ? "" : words.variationSentence(matrix)}`}
+          lead={`${words.scopeOf(matrix, run.report)} Each figure has its 95% interval. ${hasShares ? "" : words.variationSentence(matrix, run.report)}`}
         >
           <Cells run={run} matrix={matrix} />
-          {hasShares && crossed?.variation && <Shares matrix={matrix} variation={crossed.variation} />}
-          {crossed && <Contrasts rows={crossed.contrasts} name={name} better={measure === "asr" ? -1 : 1} />}
+          {hasShares && crossed?.variation && <Shares run={run} matrix={matrix} variation={crossed.variation} />}
+          {crossed && <Contrasts run={run} matrix={matrix} rows={crossed.contrasts} />}
         </Section>
       );
     });

@@ -1,14 +1,12 @@
 import type { ComponentChild } from "preact";
 import { SETTING_AXES } from "../../../../analysis/axes.ts";
-import { counted, some, whole } from "../../../format.ts";
+import { counted, minute, some, whole } from "../../../format.ts";
 import { LeftOut } from "../episodes/left-out.tsx";
 import { Fold, Section, Table } from "../parts.tsx";
 import { link } from "../route.ts";
 import { type Scope, spaced } from "../run.ts";
 
 const MOST_FILES = 3;
-
-const minute = (time: string) => `${time.slice(0, 16).replace("T", " ")} UTC`;
 
 export function Provenance({ run }: Pick<Scope, "run">) {
   const { report, digests, models, finishedAt, origin } = run;

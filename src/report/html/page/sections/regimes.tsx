@@ -1,4 +1,4 @@
-import { AgentName, Differences, Fold, isShort, rateColumns, Section, Table } from "../parts.tsx";
+import { agentColumn, comparedAgent, Differences, Fold, isShort, rateColumns, Section, Table } from "../parts.tsx";
 import { agrees, type Scope } from "../run.ts";
 
 export function Regimes({ run, setting }: Scope) {
@@ -13,21 +13,14 @@ export function Regimes({ run, setting }: Scope) {
       <Fold title="Each agent with each user" open={isShort(groups)}>
         <Table
           rows={groups}
-          columns={[
-            ["Agent", (group) => <AgentName run={run} of={group} />],
-            ["User", (group) => group.regime],
-            ...rateColumns(run, groups),
-          ]}
+          columns={[agentColumn(run), ["User", (group) => group.regime], ...rateColumns(run, groups)]}
         />
       </Fold>
       <Differences
         run={run}
         title="Each regime against the default"
         rows={run.report.comparisons.regimes.filter(({ to }) => agrees(to, setting, "regime"))}
-        naming={[
-          ["Agent", ({ to }) => <AgentName run={run} of={to} />],
-          ["User", ({ to }) => to.regime],
-        ]}
+        naming={[comparedAgent(run), ["User", ({ to }) => to.regime]]}
       />
     </Section>
   );

@@ -1,6 +1,6 @@
 import type { ScoreContrast } from "../../../../../analysis/workspace-contrasts.ts";
 import { stepContext, stepLabel } from "../../../../workspace-words.ts";
-import { AgentName, type Column, Fold, isShort, Section } from "../../parts.tsx";
+import { type Column, comparedAgent, Fold, isShort, Section } from "../../parts.tsx";
 import type { WorkspaceScope } from "../../run.ts";
 import { Contrasts } from "./contrasts.tsx";
 
@@ -11,7 +11,7 @@ export function Losses({ run, part }: WorkspaceScope) {
   );
   if (families.length === 0) return null;
   const naming: Column<ScoreContrast>[] = [
-    ["Agent", ({ to }) => <AgentName run={run} of={to} />],
+    comparedAgent(run),
     [
       "Change",
       (step) => (
