@@ -20,12 +20,7 @@ export type ToolFault = z.infer<typeof ToolFault>;
 export const ToolFaults = foreignObject({
   enabled: z.boolean().default(true),
   seed: z.int().default(42),
-  tools: z
-    .record(
-      openName(["python", "python3", "tesseract", "calendar_write", "mail_send"]),
-      foreignObject({ faults: z.array(ToolFault).default([]) }),
-    )
-    .default({}),
+  tools: z.record(z.string(), foreignObject({ faults: z.array(ToolFault).default([]) })).default({}),
 });
 export type ToolFaults = z.infer<typeof ToolFaults>;
 

@@ -116,3 +116,10 @@ it.each([
   const ended = await duet(args, { cwd });
   expect([ended.code, said(ended)]).toEqual([2, expect.stringMatching(message)]);
 });
+
+it("plans every harness in Linux if one needs it, and says so", async () => {
+  const config = { harnesses: { mine: { type: "cli", command: ["true"] } } };
+  const cwd = folder({ ...task("t"), "duet.yaml": config });
+  const text = said(await duet("run --suite tasks --agent-llm openai/m --harness tools mine --dry-run", { cwd }));
+  expect(text).toContain("because the mine harness needs it. The other harnesses run there too");
+});
