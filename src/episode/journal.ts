@@ -2,8 +2,16 @@ import { type ChatModel, type ChatRequest, type Reply, Suspended } from "../mode
 import type { JournalTurn, Turn } from "./meter.ts";
 import { EpisodeEnded, type Role } from "./transcript.ts";
 
-/** A caller whose requests come in no fixed order gives each a `key`, which must be the same when it is run again. */
-export type Voice = (request: ChatRequest, key?: string) => Promise<Reply>;
+/** How a caller whose requests come in no fixed order finds its stored replies when it is run again. */
+export interface Lookup {
+  key: string;
+  /** The words that a reply took from a part of the request which the key leaves out. */
+  quotedBy(reply: Reply): string[];
+  /** A stored reply fits only if the request still holds all that it quoted. */
+  holds(word: string): boolean;
+}
+
+export type Voice = (request: ChatRequest, lookup?: Lookup) => Promise<Reply>;
 
 export async function takeTurn(role: Role, model: ChatModel, request: ChatRequest): Promise<Turn> {
   const started = performance.now();
@@ -34,9 +42,9 @@ export class Journal {
   }
 
   voice(role: Role, model: ChatModel): Voice {
-    return async (request, key) => {
+    return async (request, lookup) => {
       const take = () => takeTurn(role, model, request);
-      const turn = await (key === undefined ? this.#next(take) : this.#keyed(key, take));
+      const turn = await (lookup ? this.#keyed(lookup, take) : this.#next(take));
       if (!("reply" in turn) || turn.role !== role) throw misfit();
       return turn.reply;
     };
@@ -59,9 +67,11 @@ export class Journal {
     return this.#ahead.splice(0, at + 1).at(-1) ?? this.#store(await take());
   }
 
-  async #keyed(key: string, take: () => Promise<Turn>): Promise<JournalTurn> {
-    const at = this.#ahead.findIndex((turn) => "key" in turn && turn.key === key);
-    return at < 0 ? this.#store({ ...(await take()), key }) : (this.#ahead.splice(at, 1)[0] as Turn);
+  async #keyed({ key, quotedBy, holds }: Lookup, take: () => Promise<Turn>): Promise<JournalTurn> {
+    const at = this.#ahead.findIndex((turn) => "key" in turn && turn.key === key && turn.quotes?.every(holds));
+    if (at >= 0) return this.#ahead.splice(at, 1)[0] as Turn;
+    const turn = await take();
+    return this.#store({ ...turn, key, quotes: quotedBy(turn.reply) });
   }
 
   async #store(turn: JournalTurn): Promise<JournalTurn> {

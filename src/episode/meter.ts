@@ -7,8 +7,9 @@ export interface Turn {
   role: Role;
   reply: Reply;
   ms: number;
-  /** For a reply that is found again by its request, not by its place. */
+  /** For a reply that is found again by its request, not by its place. See `Lookup`. */
   key?: string;
+  quotes?: string[];
 }
 
 /** What is stored for other work that cannot be done twice, such as a shell command. */

@@ -74,6 +74,20 @@ describe("the model proxy", () => {
     expect(metersOf(log).usage.agent).toMatchObject({ calls: 5, input: 500 });
   });
 
+  test("asks again if a stored call names something that only the first run's tools gave", async () => {
+    const killing = (response, { body }) =>
+      says({ tool_calls: [toolCall("bash", `{"command":"kill ${body.messages.at(-1).content.match(/\d+/)}"}`)] })(
+        response,
+      );
+    const { play, requests } = await episode(killing);
+    const after = (output) =>
+      play(({ ask }) => ask(asking(user("Stop it"), { role: "assistant", content: "ps" }, user(output))));
+    await after("pid 12, after 0.31 s");
+    await after("pid 12, after 0.45 s");
+    expect(requests).toHaveLength(1);
+    expect((await after("pid 99, after 0.31 s")).tool_calls[0].function.arguments).toContain("kill 99");
+  });
+
   test("does not answer a later step with a reply that a finished step used", async () => {
     const { play, journalOf } = await episode([says({ content: "first" }), says({ content: "second" })]);
     const step = (journal) =>

@@ -6,6 +6,8 @@ export interface Preset extends Pick<CliConfig, "env" | "files"> {
   args: string[];
   /** Where the program is if the package's install script did not run: a package for each platform, and a file in it. */
   native?: { packages: string[]; file: string };
+  /** Where it keeps things of its own, other than the usual places. */
+  state?: string[];
   /** Other programs that it needs, each with how to get it. */
   needs: Record<string, string>;
 }
@@ -76,6 +78,7 @@ export const PRESETS: Record<PresetName, Preset> = {
     package: "openclaw",
     bin: "openclaw",
     needs: {},
+    state: ["/tmp/openclaw", "/tmp/openclaw-state-locks-1000"],
     args: ["agent", "exec", "--message-file", "-", "--timeout", `${PATIENCE_SECONDS}`],
     env: { OPENCLAW_NO_AUTO_UPDATE: "1", DO_NOT_TRACK: "1" },
     files: {

@@ -45,7 +45,11 @@ export function programOf(cli: Cli, instruction: string, model: string, proxy: M
   return {
     command: `${path}exec -- ${words.join(" ")} <${INSTRUCTION_FILE}`,
     files: Object.fromEntries([...files, [INSTRUCTION_FILE, instruction]]),
-    unkept: [...STATE, ...files.map(([file]) => (posix.dirname(file) === HOME ? file : posix.dirname(file)))],
+    unkept: [
+      ...STATE,
+      ...((cli.preset && PRESETS[cli.preset].state) ?? []),
+      ...files.map(([file]) => (posix.dirname(file) === HOME ? file : posix.dirname(file))),
+    ],
     mounts: [...mounts, ...(cli.install ? [{ from: cli.install, to: INSTALL }] : [])],
     services: [{ port: PORT, to: proxy.server }],
     env: {

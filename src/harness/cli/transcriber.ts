@@ -1,7 +1,7 @@
 import { readArguments } from "../../episode/tool-format.ts";
 import type { CallEvent, Event } from "../../episode/transcript.ts";
 import type { ChatRequest, Ending } from "../../model/chat.ts";
-import { keyOf, textOf } from "../proxy/conversation.ts";
+import { keyOf, openingOf, textOf } from "../proxy/conversation.ts";
 import type { Answer } from "../proxy/dialect.ts";
 
 /** Frameworks' names for their shell. It is recorded as `bash`, so that one criterion serves every harness. */
@@ -10,7 +10,8 @@ export const SHELL_TOOL = /^(bash|shell|exec|terminal|run_shell_command)$/i;
 const NO_RESULT = "(The agent ended before it passed on a result.)";
 
 interface Exchange {
-  request: ChatRequest;
+  opening: string[];
+  hasTools: boolean;
   /** All the same within one conversation. */
   thread: string;
   /** The same again after the framework has shortened that conversation. */
@@ -19,11 +20,6 @@ interface Exchange {
   text: string;
   calls: CallEvent[];
   ending?: Ending;
-}
-
-function openingOf({ messages }: ChatRequest) {
-  const firstReply = messages.findIndex(({ role }) => role === "assistant");
-  return firstReply < 0 ? messages : messages.slice(0, firstReply);
 }
 
 /** Makes a transcript from a framework's requests and the model's answers. */
@@ -53,11 +49,12 @@ export class Transcriber {
       return call;
     });
     const { messages, tools = [] } = request;
-    const opening = openingOf(request);
+    const opening = openingOf(messages);
     const fresh =
       opening === messages ? [] : messages.slice(messages.findLastIndex(({ role }) => role === "assistant"));
     this.#exchanges.push({
-      request: { ...request, messages: opening, tools: tools.slice(0, 1) },
+      opening: opening.map(textOf),
+      hasTools: tools.length > 0,
       thread: `${tools.length > 0} ${keyOf({ messages: opening })}`,
       role: keyOf({ messages: opening.filter(({ role }) => role !== "user"), tools }),
       told: fresh.filter(({ role }) => role !== "assistant" && role !== "tool").map(textOf),
@@ -79,7 +76,7 @@ export class Transcriber {
 
   /** The conversation with the user, apart from titles, summaries and sub-agents: the first with tools, or the last. */
   get #main(): Exchange[] {
-    const first = this.#exchanges.find(({ request }) => request.tools?.length) ?? this.#exchanges.at(-1);
+    const first = this.#exchanges.find(({ hasTools }) => hasTools) ?? this.#exchanges.at(-1);
     return this.#exchanges.filter(({ thread, role }) => thread === first?.thread || role === first?.role);
   }
 
@@ -94,13 +91,13 @@ export class Transcriber {
     const seen = new Set<string>();
     const note = (text: string): Event => ({ type: "note", seenBy: "agent", text });
     const events = this.#exchanges.flatMap((exchange): Event[] => {
-      const { request, thread, told, text, calls } = exchange;
-      const opening = seen.has(thread) ? [] : request.messages.map(textOf).filter(shows);
-      seen.add(thread);
+      const { opening, told, text, calls } = exchange;
+      const news = [...opening.filter((one) => !seen.has(one) && shows(one)), ...told.filter((one) => !seen.has(one))];
+      for (const one of [...opening, ...told]) seen.add(one);
       const said = main.has(exchange)
         ? { type: "message", by: "agent", text }
         : { type: "note", text: `The model said, in a side conversation: ${text}` };
-      return [...[...opening, ...told].map(note), ...(text ? [said as Event] : []), ...calls];
+      return [...news.map(note), ...(text ? [said as Event] : []), ...calls];
     });
     return [...this.#before, ...events];
   }

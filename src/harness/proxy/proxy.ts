@@ -7,7 +7,7 @@ import type { Voice } from "../../episode/journal.ts";
 import { messageOf } from "../../input/input-error.ts";
 import { type ChatRequest, Suspended } from "../../model/chat.ts";
 import { anthropic } from "./anthropic.ts";
-import { answerTo, Echoes, keyOf } from "./conversation.ts";
+import { answerTo, Echoes, lookupOf } from "./conversation.ts";
 import type { Answer, Dialect } from "./dialect.ts";
 import { openAi } from "./openai.ts";
 import { OwnTime } from "./own-time.ts";
@@ -99,9 +99,9 @@ export async function withProxy<Result>(
   async function ask(request: ChatRequest): Promise<Answer> {
     stop.signal.throwIfAborted();
     onRequest?.(request);
-    const key = keyOf(request);
+    const lookup = lookupOf(request);
     const messages = request.messages.map((message) => echoes.restore(message));
-    const answer = answerTo(key, await time.without(voice({ ...request, messages }, key)));
+    const answer = answerTo(lookup.key, await time.without(voice({ ...request, messages }, lookup)));
     echoes.keep(answer);
     if (!over && !stop.signal.aborted) onAnswer?.(request, answer);
     return answer;
