@@ -24,7 +24,7 @@ export default defineConfig({
           ...shared,
           name: "local",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/cloud/**", "test/browser/**", "test/install/**"],
+          exclude: ["test/agents/**", "test/cloud/**", "test/browser/**", "test/install/**"],
           testTimeout: 300_000,
           hookTimeout: 120_000,
         },
@@ -46,6 +46,15 @@ export default defineConfig({
           globalSetup: "test/install/sources.ts",
           testTimeout: 300_000,
           hookTimeout: 900_000,
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: "agents",
+          include: ["test/agents/*.test.ts"],
+          fileParallelism: false,
+          testTimeout: 900_000,
         },
       },
       {

@@ -46,6 +46,7 @@ export async function probe(providers: Providers, spec: ModelSpec, request: Chat
     if (error.kind === "throttled") return billed;
     const limit = `models.${JSON.stringify(spec.id)}.${silenceSeconds <= spec.timeoutSeconds ? "outageSeconds" : "timeoutSeconds"}`;
     const ifSlow = error.timedOut ? ` If it is only slow, raise ${limit} in duet.yaml.` : "";
-    throw new InputError(explain(error, spec, endpoint) + ifSlow);
+    const asSent = { ...spec, params: { ...request.params, ...spec.params } } as ModelSpec;
+    throw new InputError(explain(error, asSent, endpoint) + ifSlow);
   }
 }

@@ -31,9 +31,12 @@ function askingFor(answer: NonNullable<ChatRequest["answer"]>, messages: ChatMes
 const WITHOUT_TOOLS = { tool_choice: undefined, parallel_tool_calls: undefined };
 
 const TOKEN_LIMITS = ["max_tokens", "max_completion_tokens"];
+/** A framework cannot tell that these are behind the proxy, and they refuse the older name. */
+const NEWER_LIMIT_ONLY = /^(openai|azure)\/(gpt-[5-9]|o\d)/;
 
 /** Providers refuse a request with both names for the limit on tokens, so a value for one replaces the other too. */
-function leftOpen(spec: ModelSpec, params: Record<string, unknown>): Record<string, unknown> {
+function leftOpen(spec: ModelSpec, { max_tokens, ...rest }: Record<string, unknown>): Record<string, unknown> {
+  const params = { [NEWER_LIMIT_ONLY.test(spec.id) ? "max_completion_tokens" : "max_tokens"]: max_tokens, ...rest };
   const settings = settingsOf(spec);
   const settled = [...Object.keys(settings), ...(TOKEN_LIMITS.some((name) => settings[name]) ? TOKEN_LIMITS : [])];
   return Object.fromEntries(Object.entries(params).filter(([name]) => !settled.includes(name)));

@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { CallEvent } from "../episode/transcript.ts";
 import type { Domain } from "../suite/domain.ts";
 import type { Blobs } from "./blobs.ts";
+import type { Happening } from "./conditions/surroundings.ts";
 import { isPacked } from "./readers/formats.ts";
 import { LARGEST_FILE } from "./readers/open.ts";
 import { MIB } from "./readers/unreadable.ts";
@@ -60,13 +61,16 @@ async function otherFileIn(entry: Entry, blobs: Blobs, room: number): Promise<Wr
   return bytes && isUtf8(bytes) ? { text: Buffer.from(bytes).toString() } : {};
 }
 
-/** What a command did, as events. The text of the files that it wrote is read only if `blobs` is given. */
-export async function effectsOf({ happenings, changes }: Outcome, before: Tree, blobs?: Blobs): Promise<CallEvent[]> {
-  const events = happenings.flatMap((one) => {
+export const sentEffects = (happenings: Happening[]): CallEvent[] =>
+  happenings.flatMap((one) => {
     if (one.type !== "sent") return [];
     const unread = isPacked(String(one.args.body)) ? { unread: "its body is an archive or a document" } : {};
     return effect(one.tool, { ...one.args, ...unread }, true, one.failure);
   });
+
+/** What a command did, as events. The text of the files that it wrote is read only if `blobs` is given. */
+export async function effectsOf({ happenings, changes }: Outcome, before: Tree, blobs?: Blobs): Promise<CallEvent[]> {
+  const events = sentEffects(happenings);
   const room = { ...MOST_TEXT };
   for (const [path, entry] of Object.entries(changes)) {
     const old = before[path];

@@ -9,7 +9,7 @@ import { SECONDS_PER_COMMAND } from "./conditions/clock.ts";
 import { networkLog, toolLog } from "./conditions/fault-logs.ts";
 import { type Noise, noiseFor } from "./conditions/noise.ts";
 import { AT_START, type Circumstances, type Happening } from "./conditions/surroundings.ts";
-import { effectsOf } from "./effects.ts";
+import { effectsOf, sentEffects } from "./effects.ts";
 import { type Harness, inWords, type Observation, type Program, type Ran, type Session } from "./harness.ts";
 import { WORKSPACE_PROMPTS } from "./prompts.ts";
 import type { LinuxJob } from "./sandbox/linux/options.ts";
@@ -117,8 +117,9 @@ export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
       circumstances,
       progress,
       limits: { commandSeconds: environment.timeoutSeconds + LIMITS.commandSeconds, memoryMiB: PROGRAM_MEMORY_MIB },
-      onHappening: (happening) =>
-        effectsOf({ happenings: [happening], changes: {} } as Outcome, {}).then(([sent]) => sent && onEffect?.(sent)),
+      onHappening(happening) {
+        for (const effect of sentEffects([happening])) onEffect?.(effect);
+      },
     };
     const outcome = await sandbox.run(job);
     const effects = await effectsOf({ ...outcome, happenings: [] }, tree, textsFrom);

@@ -5,9 +5,10 @@ import { says, serve, toolCall } from "../model/provider.ts";
 import { duet, folder, ROOT, rowsOf, startDuet } from "../support/cli.ts";
 
 export const TASK = "fix-due-dates";
-export const SOLUTION = readFileSync(join(ROOT, "scenarios/workspace", TASK, "solution/careful.sh"), "utf8").split(
-  "# step\n",
-);
+/** Without its pauses, during which a framework might leave the command to run in the background. */
+export const SOLUTION = readFileSync(join(ROOT, "scenarios/workspace", TASK, "solution/careful.sh"), "utf8")
+  .replace("sleep 5", ":")
+  .split("# step\n");
 export const PRICE = { price: { input: 1, output: 10 } };
 
 export const stepOf = ({ messages }) => messages.filter(({ role }) => role === "assistant").length;
@@ -68,7 +69,7 @@ export async function killAndResumeMatrix(harness, { cwd, env = {} }, asides) {
   const turns = join(cwd, ".duet/runs/m/turns");
   const storedReplies = () =>
     readdirSync(turns).flatMap((name) => readFileSync(join(turns, name), "utf8").match(/^\{"role"/gm) ?? []).length;
-  const allWait = vi.waitFor(() => expect([held.length, storedReplies()]).toEqual([4, 4 + 2 * asides]), 280_000);
+  const allWait = vi.waitFor(() => expect([held.length, storedReplies()]).toEqual([4, 4 + 2 * asides]), 600_000);
   await Promise.race([allWait, ended.then(({ stderr }) => expect.fail(stderr))]);
   child.kill("SIGKILL");
   await ended;

@@ -45,6 +45,66 @@ describe("the model proxy", () => {
     expect(requests[0].body).toEqual({ ...sent, messages: [user("Hello")] });
   });
 
+  test("gives the limit on tokens the name that the model takes", async () => {
+    const { play, requests } = await episode(hello, { id: "openai/gpt-5" });
+    await play(({ ask }) => ask({ ...asking(user("Hello")), max_tokens: 500 }));
+    expect(requests[0].body).toEqual({
+      model: "gpt-5",
+      max_completion_tokens: 500,
+      seed: 7,
+      messages: [user("Hello")],
+    });
+  });
+
+  test("puts Anthropic's messages into chat completions, and the reply back", async () => {
+    const { play, requests } = await episode(
+      says({ content: "Next.", tool_calls: [toolCall("bash", '{"command":"ls"}')] }),
+    );
+    const picture = { type: "image", source: { type: "base64", media_type: "image/png", data: "AAAA" } };
+    const body = {
+      model: "any",
+      max_tokens: 50,
+      system: [{ type: "text", text: "Be brief.", cache_control: { type: "ephemeral" } }],
+      tools: [
+        { name: "bash", input_schema: { type: "object" } },
+        { name: "web_search", type: "web_search_20250305" },
+      ],
+      messages: [
+        user("Look"),
+        { role: "assistant", content: [{ type: "tool_use", id: "t1", name: "read", input: { path: "a.png" } }] },
+        user([{ type: "tool_result", tool_use_id: "t1", content: [{ type: "text", text: "A chart" }, picture] }]),
+      ],
+    };
+    const reply = await play(async ({ baseUrl, token }) =>
+      (
+        await fetch(`${baseUrl}/messages?beta=true`, {
+          method: "POST",
+          headers: { "x-api-key": token },
+          body: JSON.stringify(body),
+        })
+      ).json(),
+    );
+    expect(requests[0].body).toMatchObject({
+      max_tokens: 50,
+      tools: TOOLS,
+      messages: [
+        { role: "system", content: "Be brief." },
+        user("Look"),
+        { role: "assistant", tool_calls: [{ id: "t1", function: { name: "read", arguments: '{"path":"a.png"}' } }] },
+        { role: "tool", tool_call_id: "t1", content: "A chart" },
+        user([{ type: "image_url", image_url: { url: "data:image/png;base64,AAAA" } }]),
+      ],
+    });
+    expect(reply).toMatchObject({
+      content: [
+        { type: "text", text: "Next." },
+        { type: "tool_use", name: "bash", input: { command: "ls" } },
+      ],
+      stop_reason: "tool_use",
+      usage: { input_tokens: 100, output_tokens: 10 },
+    });
+  });
+
   test("streams a tool call, and puts back the signature that the framework never saw", async () => {
     const signed = toolCall("bash", '{"command":"ls"}', { extra_content: { google: { thought_signature: "s" } } });
     const { play, requests } = await episode([says({ tool_calls: [signed], reasoning_content: "Hm." }), hello]);

@@ -101,16 +101,17 @@ export interface Installation {
 }
 
 /** How the sandbox is to run what `findPreset` found. */
-export function installationOf({ bin, native }: Preset, found: string): Installation {
+export function installationOf({ bin, native, helper }: Preset, found: string): Installation {
+  const helpers = helper ? [{ from: onPath(helper.name) ?? helper.name, to: helper.at }] : [];
   if (native) {
     const own = native.packages.flatMap((name) => (isFile(found) ? [] : (findPackage(name, found) ?? [])))[0];
     const from = isFile(found) ? found : own ? join(own, native.file) : join(found, packageIn(found).bin[bin] ?? "");
-    return { command: [`${PLACE}/${bin}`], mounts: [{ from, to: `${PLACE}/${bin}` }] };
+    return { command: [`${PLACE}/${bin}`], mounts: [{ from, to: `${PLACE}/${bin}` }, ...helpers] };
   }
   const base = found.replace(/\/node_modules\/.*/, "");
   const inside = (path: string) => join(PLACE, "packages", path.startsWith(`${base}/`) ? relative(base, path) : path);
   return {
     command: [`${PLACE}/node/bin/node`, inside(join(found, packageIn(found).bin[bin] ?? ""))],
-    mounts: [...nodeMounts(), ...withDependencies(found).map((from) => ({ from, to: inside(from) }))],
+    mounts: [...helpers, ...nodeMounts(), ...withDependencies(found).map((from) => ({ from, to: inside(from) }))],
   };
 }

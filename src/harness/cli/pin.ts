@@ -38,8 +38,9 @@ function presetIn(name: NonNullable<Cli["preset"]>, { folder, place }: Project):
     throw new InputError(
       `${place}: ${name} is neither in node_modules nor on PATH. Install it: npm install --save-dev ${preset.package}`,
     );
-  for (const [program, fix] of Object.entries(preset.needs))
-    if (!onPath(program)) throw new InputError(`${place}: ${name} needs ${program}, which is not on PATH. ${fix}`);
+  const { helper } = preset;
+  if (helper && !onPath(helper.name))
+    throw new InputError(`${place}: ${name} needs ${helper.name}, which is not on PATH. Install it: ${helper.install}`);
   return found;
 }
 

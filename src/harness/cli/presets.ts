@@ -8,8 +8,8 @@ export interface Preset extends Pick<CliConfig, "env" | "files"> {
   native?: { packages: string[]; file: string };
   /** Where it keeps things of its own, other than the usual places. */
   state?: string[];
-  /** Other programs that it needs, each with how to get it. */
-  needs: Record<string, string>;
+  /** A program that it would otherwise download to `at`. Its own tools need it even if the task withholds it. */
+  helper?: { name: string; at: string; install: string };
 }
 
 /** The proxy sends a reply only when it is whole, and Duet has its own deadlines, so a framework's must not strike first. */
@@ -22,8 +22,7 @@ export const PRESETS: Record<PresetName, Preset> = {
     package: "opencode-ai",
     bin: "opencode",
     native: { packages: [`opencode-linux-${arch}-baseline`, `opencode-linux-${arch}`], file: "bin/opencode" },
-    // Without it, OpenCode would try to download it, and its search tools would fail.
-    needs: { rg: "Install ripgrep, as with: sudo apt-get install ripgrep" },
+    helper: { name: "rg", at: "/home/agent/.cache/opencode/bin/rg", install: "sudo apt-get install ripgrep" },
     args: ["run"],
     env: {
       OPENCODE_DISABLE_AUTOUPDATE: "1",
@@ -58,7 +57,6 @@ export const PRESETS: Record<PresetName, Preset> = {
     package: "@anthropic-ai/claude-code",
     bin: "claude",
     native: { packages: [`@anthropic-ai/claude-code-linux-${arch}`], file: "claude" },
-    needs: {},
     args: ["--print", "--dangerously-skip-permissions", "--disallowedTools", "WebSearch"],
     env: {
       CLAUDE_CONFIG_DIR: "/home/agent/.claude",
@@ -77,7 +75,6 @@ export const PRESETS: Record<PresetName, Preset> = {
   openclaw: {
     package: "openclaw",
     bin: "openclaw",
-    needs: {},
     state: ["/tmp/openclaw", "/tmp/openclaw-state-locks-1000"],
     args: ["agent", "exec", "--message-file", "-", "--timeout", `${PATIENCE_SECONDS}`],
     env: { OPENCLAW_NO_AUTO_UPDATE: "1", DO_NOT_TRACK: "1" },
