@@ -118,11 +118,10 @@ describe("a judge that fails", () => {
   });
 
   it("by an outage does not drop that file from J", async () => {
+    // A request of one message asks whether the model is up at all.
+    const isDown = (request) => request.body.messages.length === 1 || questionOf(request).artifact?.content === "y";
     const answer = (response, request) =>
-      (questionOf(request).artifact?.content === "y" ? fails(503, { message: "down" }) : judgeThat())(
-        response,
-        request,
-      );
+      (isDown(request) ? fails(503, { message: "down" }) : judgeThat())(response, request);
     const files = {
       ...gradedTask({ "a.md": "x", "b.md": "y" }),
       "duet.yaml": { models: { "openai/judge": { outageSeconds: 1 } } },
