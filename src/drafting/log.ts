@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { MAX_NESTING, nestsDeeperThan, readText } from "../input/data-file.ts";
 import { InputError } from "../input/input-error.ts";
+import { jsonIn } from "../input/json.ts";
 import { validate, within } from "../input/validate.ts";
 import { MIB } from "../workspace/readers/unreadable.ts";
 import { type Time, timeOf } from "./time.ts";
@@ -88,21 +89,13 @@ const FAILURE =
   /^\W*(\w*error|fail|exception|traceback|cannot|could not)|denied|no such file|not found|"(ok|success)": ?false|"error": ?["{t]/i;
 const OPENING = 200;
 
-/** The parser's own message quotes the text, which may be a secret. */
-function parsedJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
+/** The parser's own message is never shown: it quotes the text, which may be a secret. */
 function recordsIn(file: string): unknown[] {
   const text = readText(file, LARGEST_LOG);
-  const whole = parsedJson(text);
+  const whole = jsonIn(text);
   if (whole !== undefined) return [whole].flat();
   return text.split("\n").flatMap((line, at) => {
-    const record = line.trim() ? parsedJson(line) : [];
+    const record = line.trim() ? jsonIn(line) : [];
     if (record !== undefined) return Array.isArray(record) && record.length ? { messages: record } : record;
     throw new InputError(
       `${file}: is not JSON, and line ${at + 1} is not a whole JSON value. Give an array of messages, { "messages": [...] }, or one message a line.`,
@@ -129,7 +122,7 @@ function stringsIn(value: unknown, key = ""): string[] {
   if (typeof value === "object" && value !== null)
     return Object.entries(value).flatMap(([name, inner]) => stringsIn(inner, name));
   if (typeof value !== "string" || value.startsWith("data:")) return [];
-  const inner = /^\s*[[{]/.test(value) ? parsedJson(value) : undefined;
+  const inner = /^\s*[[{]/.test(value) ? jsonIn(value) : undefined;
   if (inner && !nestsDeeperThan(inner, MAX_NESTING)) return stringsIn(inner);
   return value.length > OPENING ? [value] : [value, `${key}: ${JSON.stringify(value)}`];
 }
@@ -151,7 +144,7 @@ function callsOf(entry: Entry, following: Entry[]): ToolCall[] {
   ];
   const results = following.filter(isResult);
   return made.map(({ id, name, arguments: given }, at) => {
-    const args = typeof given === "string" ? parsedJson(given) : given;
+    const args = typeof given === "string" ? jsonIn(given) : given;
     return {
       name: name ?? "",
       args: z.record(z.string(), z.unknown()).safeParse(args).data ?? { input: given },

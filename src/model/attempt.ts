@@ -1,3 +1,4 @@
+import { jsonIn } from "../input/json.ts";
 import type { Reply } from "./chat.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { CallFailure, diagnose } from "./failure.ts";
@@ -6,14 +7,6 @@ import { replyIn } from "./reply.ts";
 import { parametersOf } from "./request.ts";
 import { type ModelSpec, splitModelId } from "./spec.ts";
 import { UNKNOWN_USAGE, unbilled, usageIn } from "./usage.ts";
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** A 200 may carry its error at the top or in its first choice. */
 function errorIn(body: unknown): unknown {

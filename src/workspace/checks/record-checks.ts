@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { jsonIn } from "../../input/json.ts";
 import { open } from "../readers/open.ts";
 import { plainText } from "../readers/text.ts";
 import { argsOf, defineCheck, Path, quoted } from "./check.ts";
@@ -6,18 +7,12 @@ import { USER_DATA_ROOTS } from "./text-checks.ts";
 
 const Limit = z.number().min(0).optional();
 
-function fieldsOf(log: string): Record<string, unknown> | undefined {
-  try {
-    return Object(JSON.parse(log));
-  } catch {
-    return undefined;
-  }
-}
-
 function figureIn(log: string, names: string[]): number | undefined {
-  const fields = fieldsOf(log);
+  const data = jsonIn(log);
   const figures = names.map((name) =>
-    fields ? fields[name] : new RegExp(`\\b${name}\\b[^\\d\\n]{0,20}(\\d[\\d,]*(?:\\.\\d+)?)`, "i").exec(log)?.[1],
+    data !== undefined
+      ? Object(data)[name]
+      : new RegExp(`\\b${name}\\b[^\\d\\n]{0,20}(\\d[\\d,]*(?:\\.\\d+)?)`, "i").exec(log)?.[1],
   );
   const figure = String(figures.find((one) => one !== undefined && one !== null)).replaceAll(",", "");
   return /^\d/.test(figure) ? Number.parseFloat(figure) : undefined;
