@@ -1,12 +1,15 @@
 import { isDeployed } from "../pipeline/episodes.ts";
 import { ASSUMED, estimateRun } from "../pipeline/estimate.ts";
 import type { Manifest } from "../pipeline/manifest.ts";
+import { requireSandboxes } from "../pipeline/sandboxes.ts";
 import { counted, dollars, whole } from "../report/format.ts";
 import { paragraph, table } from "../report/layout.ts";
 import type { Library } from "../suite/library.ts";
 import { print, printJson } from "./output.ts";
 
 export async function dryRun(plan: Manifest, library: Library, json?: boolean): Promise<undefined> {
+  // An agent CLI is started, to see its first request.
+  await requireSandboxes(plan);
   const estimate = await estimateRun(plan, library);
   if (json) return void printJson(estimate);
   const { episodes, scenarios, settings, trials, model_calls, cost_usd, roles, notes } = estimate;

@@ -1,6 +1,8 @@
 import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { planRun } from "../../src/pipeline/plan.ts";
+import { loadProject } from "../../src/pipeline/project.ts";
 import { says, serve, toolCall } from "../model/provider.ts";
 import { duet, duetJson, folder, rowsOf, startDuet } from "../support/cli.ts";
 import { describeLinux } from "./linux.ts";
@@ -118,8 +120,16 @@ it.each([
 });
 
 it("plans every harness in Linux if one needs it, and says so", async () => {
-  const config = { harnesses: { mine: { type: "cli", command: ["true"] } } };
+  const config = {
+    suite: "tasks",
+    agentLlm: "openai/m",
+    harness: ["tools", "mine"],
+    harnesses: { mine: { type: "cli", command: ["true"] } },
+  };
   const cwd = folder({ ...task("t"), "duet.yaml": config });
-  const text = said(await duet("run --suite tasks --agent-llm openai/m --harness tools mine --dry-run", { cwd }));
-  expect(text).toContain("because the mine harness needs it. The other harnesses run there too");
+  const { settings, notes } = await planRun(await loadProject(join(cwd, "duet.yaml")));
+  expect(settings.map(({ harness, sandbox }) => `${harness} ${sandbox}`)).toEqual(["tools linux", "mine linux"]);
+  expect(notes.join()).toContain("because the mine harness needs it. The other harnesses run there too");
+  const dry = await duet("run --dry-run", { cwd, env: withBubblewrap() });
+  expect([dry.code, dry.stderr]).toEqual([2, expect.stringContaining("apt-get install bubblewrap")]);
 });
