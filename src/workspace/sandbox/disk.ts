@@ -22,8 +22,10 @@ export class Disk {
   }
 
   async lay(tree: Tree): Promise<void> {
+    // Asking after each path would make an error for nearly every one, which costs more than laying it.
+    const taken = new Set(this.fs.getAllPaths());
     for (const [path, entry] of Object.entries(tree)) {
-      const found = await this.fs.lstat(path).catch(() => undefined);
+      const found = taken.has(path) && (await this.fs.lstat(path).catch(() => undefined));
       if (found && !(found.isDirectory && entry.type === "folder")) await this.fs.rm(path, { recursive: true });
       if (entry.type === "folder") this.fs.mkdirSync(path, { recursive: true });
       else if (entry.type === "link") await this.fs.symlink(entry.target, path);
