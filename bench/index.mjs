@@ -9,7 +9,7 @@ const namesIn = (folder) =>
     .filter((file) => file.endsWith(".mjs") && file !== "index.mjs")
     .map((file) => basename(file, ".mjs"));
 const [scripts, groups] = [namesIn("."), namesIn("cases")];
-const asked = (process.argv.length > 2 ? process.argv.slice(2) : groups).map((name) => name.split(":"));
+const asked = (process.argv.length > 2 ? process.argv.slice(2) : groups).map((name) => name.split(/:(.*)/));
 
 const [unknown] = asked.find(([name]) => ![...scripts, ...groups].includes(name)) ?? [];
 if (unknown) {

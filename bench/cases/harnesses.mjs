@@ -29,9 +29,10 @@ const deployed = (episodes) =>
     }
   });
 
+/** The stand-in's user plays the agent, since its replies differ and so do not look like a loop. */
 const inWorkspace = (theirs) =>
-  withStandIn("", ({ env }) =>
-    runTask("--agent-llm openai/agent --judge-llm none --harness theirs", {
+  withStandIn("--user-turns 10000", ({ env }) =>
+    runTask("--agent-llm openai/user --judge-llm none --harness theirs", {
       cwd: scriptedTask([], { beside: { "duet.yaml": { harnesses: { theirs } } } }),
       env,
     }),
