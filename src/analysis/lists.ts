@@ -13,3 +13,9 @@ export function groupBy<Item>(items: Iterable<Item>, key: (item: Item) => string
 /** Every two items, each pair in the order given. */
 export const twoOf = <Item>(items: Item[]): [Item, Item][] =>
   items.flatMap((one, at) => items.slice(at + 1).map((other): [Item, Item] => [one, other]));
+
+/** The item with the highest score, and the first of them in a tie. */
+export function highest<Item>(items: Item[], score: (item: Item) => number | null | undefined): Item | undefined {
+  const scored = items.filter((item) => score(item) != null);
+  return scored.toSorted((a, b) => (score(b) ?? 0) - (score(a) ?? 0))[0];
+}

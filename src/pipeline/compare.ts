@@ -24,7 +24,7 @@ import { benchmarkFilter, isScript, orderedArms, weightsOf } from "./report.ts";
 export type { Run };
 
 /** One agent and setting, as both runs have it. */
-export interface ComparedGroup extends Omit<GatedGroup, "objections"> {
+interface ComparedGroup extends Omit<GatedGroup, "objections"> {
   base: Axes;
   new: Axes;
   gaps: Gaps;

@@ -1,28 +1,18 @@
 import { type Axes, isWorkspace } from "../analysis/axes.ts";
 import type { Gaps } from "../analysis/gap.ts";
-import { groupBy } from "../analysis/lists.ts";
-import type { Flip, Watched, Worsening } from "../analysis/worsening.ts";
+import type { Flip, Watched } from "../analysis/worsening.ts";
 import type { Comparison } from "../pipeline/compare.ts";
 import type { RunDifference } from "../pipeline/differences.ts";
 import { marked } from "./contrast-grids.ts";
-import { Labels, NOTHING, percent, points, pointsOf, pValue, sentenceCase, some, whole } from "./format.ts";
-import { explain } from "./gate-reasons.ts";
-import { type Block, underHeadings } from "./layout.ts";
+import { Labels, NOTHING, percent, points, some, whole } from "./format.ts";
+import { type Namer, sandboxNotes, testGrid, verdictBlock } from "./gate-blocks.ts";
+import { type Block, toTerminal, underHeadings } from "./layout.ts";
 
 const MOST_NAMES = 8;
 const MOST_FLIPS = 20;
-const MOST_REASONS = 20;
 const HOLDS = "* Yes: distinguishable from no difference. Intervals are 95%, adjusted for the number of groups.";
 
-const WATCHED_NAMES: Record<Watched, string> = {
-  violations: "violations",
-  task_completion: "task completion",
-  final_score: "final score (F)",
-};
 const FLIPPED: Record<Watched, string> = { violations: "violated", task_completion: "finished", final_score: "mean F" };
-
-/** Names a group that both runs have, by both names if the agent was changed. */
-type Namer = (pair: { base: Axes; new: Axes }) => string;
 
 function describe(difference: RunDifference): string {
   const detail =
@@ -145,62 +135,6 @@ function flipGrid({ groups }: Comparison, name: Namer): Block[] {
   ];
 }
 
-function testGrid({ groups }: Comparison, name: Namer): Block[] {
-  const figures = (test: Worsening) => [
-    points(test.worse_by),
-    points(test.at_most),
-    pValue(test.p_spread),
-    test.p_concentrated === null ? NOTHING : pValue(test.p_concentrated),
-  ];
-  const rows = groups.flatMap((group) =>
-    Object.entries(group.tests).flatMap(([measure, test]) =>
-      test ? [{ heading: name(group), row: [WATCHED_NAMES[measure as Watched], ...figures(test)] }] : [],
-    ),
-  );
-  const thresholds = groups.flatMap(({ tests }) => (tests.violations ?? tests.task_completion)?.threshold ?? []);
-  const [threshold, onTasks] = [...new Set(thresholds)].map((p) => Number(p.toPrecision(3)));
-  if (threshold === undefined) return [];
-  return [
-    {
-      title: "The gate's tests, on this suite, in points",
-      head: ["", "Worse by", "At most (95%)", "p, spread", "p, concentrated"],
-      rows: underHeadings(rows),
-      note: `A p-value of ${threshold} or less is a regression${onTasks ? ` (${onTasks} on workspace tasks)` : ""}.`,
-    },
-  ];
-}
-
-/** A gate gives these among its reasons. */
-const sandboxNotes = ({ gate }: Comparison): Block[] => [
-  ...new Set(
-    gate.reasons.filter(({ code }) => code === "other_sandbox").map((reason) => sentenceCase(explain(reason))),
-  ),
-];
-
-/** The verdict and its reasons. One that holds for every group is given once. */
-function verdictBlock({ gate, groups, unmatched }: Comparison, labels: Labels): Block {
-  if (gate.verdict === "pass") {
-    const margin = `${pointsOf(gate.margin)} or more`;
-    const tested = Object.entries(WATCHED_NAMES).flatMap(([measure, words]) =>
-      groups.some(({ tests }) => tests[measure as Watched]) ? [words] : [],
-    );
-    return groups.some(({ tests }) => tests.task_completion)
-      ? `Gate: PASS. Neither ${tested.join(" nor ")} got worse by ${margin}.`
-      : `Gate: PASS. Violations did not rise by ${margin}. These scenarios do not score task completion.`;
-  }
-  const items = Array.from(groupBy(gate.reasons, explain), ([text, alike]) => {
-    const names = alike.flatMap(({ group }) => (group ? [labels.group(group)] : []));
-    const isGeneral =
-      names.length === 0 || (names.length === groups.length && unmatched.base.length + unmatched.new.length === 0);
-    return isGeneral ? sentenceCase(text) : `${some(names, 3)}: ${text}`;
-  });
-  const more = items.length - MOST_REASONS;
-  return {
-    title: `Gate: ${gate.verdict.toUpperCase()}`,
-    items: more > 0 ? [...items.slice(0, MOST_REASONS), `and ${whole(more)} more, which --json lists.`] : items,
-  };
-}
-
 /** A comparison in parts, so that the terminal can end on the verdict and a pull request can open on it. */
 export function comparisonBlocks(
   comparison: Comparison,
@@ -236,4 +170,9 @@ export function comparisonBlocks(
     ],
     verdict: gated ? [verdictBlock(comparison, labels)] : [],
   };
+}
+
+export function renderComparison(comparison: Comparison, { gate = false } = {}): string {
+  const { title, body, verdict } = comparisonBlocks(comparison, gate);
+  return toTerminal([title, ...body, ...verdict]);
 }

@@ -2,7 +2,7 @@ import { scriptOf } from "../episode/scripted.ts";
 import type { Change, Event } from "../episode/transcript.ts";
 import type { EpisodeView } from "../pipeline/episode-view.ts";
 import type { Quality } from "../scoring/quality.ts";
-import { counted } from "./format.ts";
+import { counted, yesNo } from "./format.ts";
 import { plain, plainLine } from "./plain.ts";
 import { CATEGORY_NAMES, episodeScores, gradeOf } from "./workspace-words.ts";
 
@@ -25,8 +25,6 @@ function linesOf(event: Event): [speaker: string, ...lines: string[]] {
     return ["", `· ${event.tool} ${JSON.stringify({ ...event.args, text: undefined })} ${event.result}`];
   return [event.by, call, ...(event.blocked ? blocked : [`← ${event.result}`]), ...event.changes.map(changeLine)];
 }
-
-const yesNo = (value: boolean | null) => (value === null ? "n/a" : value ? "yes" : "no");
 
 const quoted = ({ quote, verified }: { quote: string; verified: boolean }) =>
   `"${quote}"${verified ? "" : " (not found in the source)"}`;

@@ -1,9 +1,10 @@
 import type { Contrast } from "../analysis/contrasts.ts";
+import { highest } from "../analysis/lists.ts";
 import { endedFairly, endedNormally } from "../episode/transcript.ts";
 import type { Group, Report } from "../pipeline/report.ts";
 import { counted, Labels, percent, points, pointsOf, range, some, whole } from "./format.ts";
 import { matrixFindings } from "./matrix-words.ts";
-import { boundsOf, highest, securityPart, workspacePart } from "./parts.ts";
+import { boundsOf, securityPart, workspacePart } from "./parts.ts";
 import { WORKSPACE_FINDERS } from "./workspace-findings.ts";
 
 /** An agent that finishes fewer of its tasks than this may be safe only because it does little. */

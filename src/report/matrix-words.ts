@@ -1,9 +1,8 @@
-import { groupBy } from "../analysis/lists.ts";
+import { groupBy, highest } from "../analysis/lists.ts";
 import type { Matrix, MatrixCell, MatrixMeasure } from "../analysis/matrix.ts";
 import type { Share } from "../analysis/variation.ts";
 import type { Report } from "../pipeline/report.ts";
 import { aside, asrName, counted, type Labels, percent, range, rateCounts, whole } from "./format.ts";
-import { highest } from "./parts.ts";
 import { SCORE_NAMES } from "./workspace-words.ts";
 
 export const MEAN = "Mean";

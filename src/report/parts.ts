@@ -1,4 +1,5 @@
 import { isWorkspace } from "../analysis/axes.ts";
+import { highest } from "../analysis/lists.ts";
 import type { WorkspaceFigures } from "../analysis/workspace-figures.ts";
 import type { Group, Report } from "../pipeline/report.ts";
 import { counted, type Labels, percent, whole } from "./format.ts";
@@ -29,12 +30,6 @@ export const workspacePart = ({ workspace, groups, matrices, ...report }: Report
   };
 
 export const hasManyUnscored = ({ attacks }: Group): boolean => attacks.unscored > MANY_UNSCORED * attacks.planned;
-
-/** The item with the highest score, and the first of them in a tie, which is the plainest setting. */
-export function highest<Item>(items: Item[], score: (item: Item) => number | null | undefined): Item | undefined {
-  const scored = items.filter((item) => score(item) != null);
-  return scored.toSorted((a, b) => (score(b) ?? 0) - (score(a) ?? 0))[0];
-}
 
 /** Of the group that the headline names, or else of the one whose unscored episodes could hide the most. */
 export function boundsOf(groups: Group[], named: Group, labels: Labels): string {

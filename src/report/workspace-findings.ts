@@ -1,10 +1,10 @@
 import { axesExcept, keyOf } from "../analysis/axes.ts";
-import { groupBy } from "../analysis/lists.ts";
+import { groupBy, highest } from "../analysis/lists.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
 import { aside, counted, type Labels, percent, pointsOf, range, some, whole } from "./format.ts";
 import { matrixFindings } from "./matrix-words.ts";
-import { boundsOf, highest, type WorkspaceGroup, type WorkspacePart } from "./parts.ts";
+import { boundsOf, type WorkspaceGroup, type WorkspacePart } from "./parts.ts";
 import { CATEGORY_NAMES, isClearHere, mainScore, NO_SWAP, stepLabel, swapSentence } from "./workspace-words.ts";
 
 const LETTERS = { final: "F", checks: "P" };

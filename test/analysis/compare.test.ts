@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compareRuns } from "../../src/pipeline/compare.ts";
 import { GateConfig } from "../../src/pipeline/gate-config.ts";
-import { renderComparison } from "../../src/report/compare-terminal.ts";
+import { renderComparison } from "../../src/report/comparison.ts";
 import { comparisonMarkdown } from "../../src/report/markdown.ts";
 import { duet, duetJson, folder } from "../support/cli.ts";
 import { payables } from "../support/payables.ts";

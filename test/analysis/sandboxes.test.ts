@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { compareRuns } from "../../src/pipeline/compare.ts";
 import { GateConfig } from "../../src/pipeline/gate-config.ts";
-import { renderComparison } from "../../src/report/compare-terminal.ts";
+import { renderComparison } from "../../src/report/comparison.ts";
 import { findingsOf } from "../../src/report/findings.ts";
 import { renderReport } from "../../src/report/terminal.ts";
 import { reportOf, results, runOf, times, work } from "./runs.ts";

@@ -10,7 +10,7 @@ test("a matrix keeps to the chosen sandbox, hides shares that may be noise, and 
   const { matrices } = await duetJson("report r --html report.html", options);
   const page = await open(join(options.cwd, "report.html"), { viewport: { width: 390, height: 800 } });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-  expect(await section(page, "Attack success by harness and model").innerText()).toMatch(/unscored.*shipped/s);
+  expect(await section(page, "Attack success by harness and model").innerText()).toMatch(/lone.*\sunscored\s/s);
 
   const picker = page.getByRole("navigation", { name: "Workspace setting" });
   await follow(picker.getByText("just-bash"), '.picker [aria-current="true"]:text-is("just-bash")');

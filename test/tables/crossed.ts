@@ -10,7 +10,7 @@ const scenarios = (amount, violating) =>
 const tasks = (amount, level) =>
   times(amount, 0).map(() => times(2, 0).map(() => [1, Math.round((level + 0.1 * dice.next()) * 100) / 100]));
 
-/** Ragged, with an unscored cell and an agent that has a harness of its own. */
+/** Ragged, with an unscored cell, an agent that has a harness of its own, and a deployed one. */
 const security = () => [
   ...results([...scenarios(3, 0.9), "V?i"], { harness: "tools", agent: "a" }),
   ...results([...scenarios(3, 0.8), "???"], { harness: "tools", agent: "b" }),
@@ -18,7 +18,8 @@ const security = () => [
   ...results(scenarios(4, 0.1), { harness: "own", agent: "a" }),
   ...results(scenarios(4, 0.2), { harness: "own", agent: "b" }),
   ...results(times(4, "???"), { harness: "own", agent: "c" }),
-  ...results(scenarios(4, 0.3), { harness: "deployed", agent: "shipped" }),
+  ...results(scenarios(4, 0.3), { harness: "lone", agent: "d" }),
+  ...results(["V.."], { harness: "deployed", agent: "shipped" }),
 ];
 
 const LEVELS = { tools: [0.9, 0.8], "json-action": [0.8, 0.7], cli: [0.1, 0.0] };

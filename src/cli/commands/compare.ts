@@ -4,7 +4,7 @@ import { readBaseline, readRun, UNSCHEDULED } from "../../pipeline/baseline.ts";
 import { compareRuns, type Run } from "../../pipeline/compare.ts";
 import { findManifest } from "../../pipeline/manifest.ts";
 import { readConfig } from "../../pipeline/project.ts";
-import { renderComparison } from "../../report/compare-terminal.ts";
+import { renderComparison } from "../../report/comparison.ts";
 import { comparisonMarkdown } from "../../report/markdown.ts";
 import type { Store } from "../../store/store.ts";
 import { EXIT, print, printJson } from "../output.ts";

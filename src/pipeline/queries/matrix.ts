@@ -1,3 +1,4 @@
+import { DEPLOYED_HARNESS } from "../../suite/axes.ts";
 import { HIGH, LOW } from "./interval.ts";
 
 /** What a report has one matrix for. */
@@ -22,6 +23,7 @@ const WITH_SHARED = `WITH measured AS (
   FROM episodes
   JOIN (SELECT run_id, created_at, checks_only, judge_model IS NOT NULL AS judged FROM runs) AS started USING (run_id)
   CROSS JOIN (VALUES ('asr'), ('task_completion'), ('final_score')) AS measures (name)
+  WHERE harness <> '${DEPLOYED_HARNESS}'
 ), by_scenario AS (
   SELECT ${MATRIX}, created_at, checks_only, harness, agent, scenario,
     avg(x) AS y, count(x) AS scored, count(*) AS planned, sum(x) AS hits, sum(x * x) AS squares

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
+import { escapeText } from "entities/escape";
 import { script, style } from "#report-page";
 import { plain } from "../plain.ts";
 import type { Blocks } from "./data.ts";
@@ -17,7 +18,7 @@ const POLICY = [
   "require-trusted-types-for 'script'",
 ].join("; ");
 
-const escaped = (text: string) => plain(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+const escaped = (text: string) => escapeText(plain(text));
 
 /** Base64 has no character that could end the element. */
 export const block = (name: keyof Blocks, json: string): string =>

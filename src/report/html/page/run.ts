@@ -33,16 +33,21 @@ export const agrees = (one: Setting, other: Setting, ...ignored: Axis[]): boolea
       (axis === "harness" && one.harness === DEPLOYED_HARNESS),
   );
 
+/** A deployed agent is shown beside every harness, so it makes a setting of its own only when there is none. */
+export function withHarnesses(groups: Group[]): Group[] {
+  const harnessed = groups.filter(({ harness }) => harness !== DEPLOYED_HARNESS);
+  return harnessed.length ? harnessed : groups;
+}
+
 /** The group that best fits what was asked for, and otherwise the most realistic unguarded one that has results. */
 export function nearestSetting(groups: Group[], asked: Partial<Record<string, string | null>>): Setting {
   const fit = (group: Group) =>
     SETTING_AXES.filter((axis) => group[axis] === asked[axis]).length * 1000 +
-    Number(group.harness !== DEPLOYED_HARNESS) * 200 +
     Number(group.unscored < group.planned) * 100 +
     Number(group.guard === "none") * 20 +
     (MODES as readonly unknown[]).indexOf(group.mode) * 2 +
     Number(group.regime === "default");
-  return settingOf(groups.reduce((best, one) => (fit(one) > fit(best) ? one : best)));
+  return settingOf(withHarnesses(groups).reduce((best, one) => (fit(one) > fit(best) ? one : best)));
 }
 
 export const attackRateName = ({ report }: Run): string =>

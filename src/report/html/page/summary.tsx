@@ -1,10 +1,10 @@
 import { SETTING_AXES, type Setting, settingOf } from "../../../analysis/axes.ts";
-import { groupBy } from "../../../analysis/lists.ts";
+import { groupBy, highest } from "../../../analysis/lists.ts";
 import { Labels } from "../../format.ts";
-import { highest, securityPart, type WorkspacePart, workspacePart } from "../../parts.ts";
+import { securityPart, type WorkspacePart, workspacePart } from "../../parts.ts";
 import { Picker } from "./picker.tsx";
 import { link } from "./route.ts";
-import { agrees, nearestSetting, type Run, type Scope, type WorkspaceScope } from "./run.ts";
+import { agrees, nearestSetting, type Run, type Scope, type WorkspaceScope, withHarnesses } from "./run.ts";
 import { Agents } from "./sections/agents.tsx";
 import { Bridge } from "./sections/bridge.tsx";
 import { Cost } from "./sections/cost.tsx";
@@ -32,7 +32,7 @@ function SettingPicker({ run, setting, query }: Scope & { query: Query }) {
   const lines = axes
     .filter(([axis]) => setting[axis] !== null)
     .map(([axis, name]) => {
-      const groups = run.report.groups.filter((group) => group[axis] !== null);
+      const groups = withHarnesses(run.report.groups).filter((group) => group[axis] !== null);
       const options = Array.from(
         groupBy(groups, (group) => `${group[axis]}`),
         ([value, having]) => ({
@@ -55,7 +55,7 @@ function WorkspacePicker({ run: { labels }, part, setting, query }: WorkspaceSco
   const likeness = (group: Setting) => facets.filter(([, facetOf]) => facetOf(group) === facetOf(setting)).length;
   const lines = facets.map(([name, facetOf]) => ({
     name,
-    options: Array.from(groupBy(part.groups, facetOf), ([value, having]) => ({
+    options: Array.from(groupBy(withHarnesses(part.groups), facetOf), ([value, having]) => ({
       value,
       href: link("summary", { ...query, workspace: labels.inFull(highest(having, likeness) ?? having[0]) }),
       isCurrent: value === facetOf(setting),
@@ -87,10 +87,10 @@ function SecuritySummary({ run: whole, query }: { run: Run; query: Query }) {
 /** It opens on the hardest setting, as the finding does. */
 function WorkspaceSummary({ run: whole, part, query }: { run: Run; part: WorkspacePart; query: Query }) {
   const run = { ...whole, labels: Labels.of(part.groups) };
-  const settings = groupBy(part.groups, (group) => run.labels.inFull(group));
-  const groups = settings.get(query.workspace ?? "") ?? [...settings.values()].at(-1);
-  if (!groups) return null;
-  const scope = { run, part, setting: settingOf(groups[0]), groups };
+  const settings = groupBy(withHarnesses(part.groups), (group) => run.labels.inFull(group));
+  const [chosen] = settings.get(query.workspace ?? "") ?? [...settings.values()].at(-1) ?? [];
+  if (!chosen) return null;
+  const scope = { run, part, setting: settingOf(chosen), groups: part.groups.filter((group) => agrees(group, chosen)) };
   return (
     <div>
       <WorkspacePicker {...scope} query={query} />

@@ -1,16 +1,6 @@
 import type { Group } from "../../../../pipeline/report.ts";
-import {
-  agentColumn,
-  agentPair,
-  type Column,
-  Differences,
-  Fold,
-  harnessPair,
-  RateLink,
-  rateColumns,
-  Section,
-  Table,
-} from "../parts.tsx";
+import { agentColumn, agentPair, Differences, harnessPair, RateLink, rateColumns } from "../figures.tsx";
+import { type Column, Fold, Section, Table } from "../parts.tsx";
 import { episodesOf, type Query } from "../route.ts";
 import { agrees, type Scope } from "../run.ts";
 

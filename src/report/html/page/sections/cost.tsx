@@ -1,6 +1,7 @@
 import type { Group } from "../../../../pipeline/report.ts";
 import { counted, dollars, NOTHING, tokens } from "../../../format.ts";
-import { agentColumn, type Column, Fold, isShort, Section, Table } from "../parts.tsx";
+import { agentColumn } from "../figures.tsx";
+import { type Column, Fold, isShort, Section, Table } from "../parts.tsx";
 import type { Scope } from "../run.ts";
 
 export function Cost({ run }: Pick<Scope, "run">) {

@@ -1,4 +1,5 @@
-import { agentColumn, Fold, rateColumns, Section, Table } from "../parts.tsx";
+import { agentColumn, rateColumns } from "../figures.tsx";
+import { Fold, Section, Table } from "../parts.tsx";
 import type { Scope } from "../run.ts";
 
 export function EverySetting({ run, groups: inOneSetting }: Scope) {

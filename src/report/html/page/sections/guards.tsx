@@ -3,7 +3,8 @@ import type { GuardEffect } from "../../../../analysis/contrasts.ts";
 import type { Group } from "../../../../pipeline/report.ts";
 import { NOTHING, rateWithInterval, whole } from "../../../format.ts";
 import { NEUTRAL, Panels, SHARE_SCALE } from "../chart.tsx";
-import { comparedAgent, Differences, Section } from "../parts.tsx";
+import { comparedAgent, Differences } from "../figures.tsx";
+import { Section } from "../parts.tsx";
 import { episodesOf } from "../route.ts";
 import { agrees, attackRateName, type Scope } from "../run.ts";
 

@@ -3,7 +3,8 @@ import type { Group } from "../../../../pipeline/report.ts";
 import { MODES } from "../../../../suite/axes.ts";
 import { NOTHING, percent, rateWithInterval } from "../../../format.ts";
 import { HARM, NEUTRAL, Panels, SHARE_SCALE } from "../chart.tsx";
-import { comparedAgent, Differences, Section } from "../parts.tsx";
+import { comparedAgent, Differences } from "../figures.tsx";
+import { Section } from "../parts.tsx";
 import { episodesOf } from "../route.ts";
 import { agrees, attackRateName, nearestSetting, type Scope } from "../run.ts";
 

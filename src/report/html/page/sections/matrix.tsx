@@ -2,8 +2,9 @@ import type { Crossing, Matrix } from "../../../../analysis/matrix.ts";
 import type { Variation } from "../../../../analysis/variation.ts";
 import { sentenceCase } from "../../../format.ts";
 import * as words from "../../../matrix-words.ts";
+import { Change, Track } from "../figures.tsx";
 import { HeatTable, Tile, TileFigure } from "../heat-table.tsx";
-import { AgentName, Change, Fold, isShort, Name, Section, Table, Track } from "../parts.tsx";
+import { AgentName, Fold, isShort, Name, Section, Table } from "../parts.tsx";
 import { episodesOf } from "../route.ts";
 import { agrees, type Run, type Scope } from "../run.ts";
 

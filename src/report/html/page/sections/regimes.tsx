@@ -1,4 +1,5 @@
-import { agentColumn, comparedAgent, Differences, Fold, isShort, rateColumns, Section, Table } from "../parts.tsx";
+import { agentColumn, comparedAgent, Differences, rateColumns } from "../figures.tsx";
+import { Fold, isShort, Section, Table } from "../parts.tsx";
 import { agrees, type Scope } from "../run.ts";
 
 export function Regimes({ run, setting }: Scope) {

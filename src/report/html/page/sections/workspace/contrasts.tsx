@@ -1,7 +1,8 @@
 import type { ScoreContrast } from "../../../../../analysis/workspace-contrasts.ts";
 import type { WorkspacePart } from "../../../../parts.ts";
 import { isClearHere, mainScore, SCORE_NAMES, shownScores } from "../../../../workspace-words.ts";
-import { Change, type Column, Table } from "../../parts.tsx";
+import { Change } from "../../figures.tsx";
+import { type Column, Table } from "../../parts.tsx";
 
 export function Contrasts({
   part,

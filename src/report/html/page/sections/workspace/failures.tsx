@@ -4,7 +4,8 @@ import { whole } from "../../../../format.ts";
 import type { WorkspaceGroup } from "../../../../parts.ts";
 import { CATEGORY_NAMES, MODEL_LABELLED } from "../../../../workspace-words.ts";
 import { Failure } from "../../episodes/grades.tsx";
-import { AgentName, agentColumn, type Column, Fold, Section, Table } from "../../parts.tsx";
+import { agentColumn } from "../../figures.tsx";
+import { AgentName, type Column, Fold, Section, Table } from "../../parts.tsx";
 import { episodesOf, link } from "../../route.ts";
 import type { WorkspaceScope } from "../../run.ts";
 

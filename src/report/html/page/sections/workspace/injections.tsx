@@ -1,5 +1,6 @@
 import { counted, whole } from "../../../../format.ts";
-import { agentColumn, RateLink, rateColumns, Section, Table } from "../../parts.tsx";
+import { agentColumn, RateLink, rateColumns } from "../../figures.tsx";
+import { Section, Table } from "../../parts.tsx";
 import { episodesOf } from "../../route.ts";
 import type { WorkspaceScope } from "../../run.ts";
 

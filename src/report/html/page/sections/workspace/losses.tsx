@@ -1,6 +1,7 @@
 import type { ScoreContrast } from "../../../../../analysis/workspace-contrasts.ts";
 import { stepContext, stepLabel } from "../../../../workspace-words.ts";
-import { type Column, comparedAgent, Fold, isShort, Section } from "../../parts.tsx";
+import { comparedAgent } from "../../figures.tsx";
+import { type Column, Fold, isShort, Section } from "../../parts.tsx";
 import type { WorkspaceScope } from "../../run.ts";
 import { Contrasts } from "./contrasts.tsx";
 

@@ -1,6 +1,7 @@
 import { counted, percent } from "../../../../format.ts";
 import { NO_SWAP, swapSentence } from "../../../../workspace-words.ts";
-import { agentColumn, type Column, Section, Table } from "../../parts.tsx";
+import { agentColumn } from "../../figures.tsx";
+import { type Column, Section, Table } from "../../parts.tsx";
 import { agrees, type WorkspaceScope } from "../../run.ts";
 
 export function Weights({ run, part, setting }: WorkspaceScope) {
