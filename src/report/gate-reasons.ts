@@ -56,7 +56,7 @@ export function explain(objection: Objection): string {
     case "other_sandbox":
       return `the baseline ran ${some(objection.scenarios, MOST_NAMES)} in the ${objection.before} sandbox and the new run in ${objection.after}, and results from the two are not comparable. Give both runs the same --sandbox.`;
     case "nothing_shared":
-      return "no scenario is the same in both runs.";
+      return "no scenario is set and scored in the same way in both runs.";
     case "few_trials":
       return `${RUN[objection.run]} has ${counted(objection.trials, "trial")}, and a pass needs ${objection.needed}. Run it with --num-trials ${objection.needed}.`;
     case "few_scored": {
