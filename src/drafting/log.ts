@@ -42,13 +42,22 @@ export function timestampOf({ time }: Message): string | undefined {
 }
 
 const Words = z.string().nullish();
-const Call = z.object({ name: Words, arguments: z.unknown().optional() });
+const Anything = z.unknown().optional();
+/** Each API and framework has its own word for the arguments. */
+const Call = z.object({
+  name: Words,
+  arguments: Anything,
+  args: Anything,
+  input: Anything,
+  action: Anything,
+  operation: Anything,
+});
 const Attached = z.object({ filename: Words, file_data: Words });
 const Part = Attached.extend({
   type: z.string().default("text"),
   text: z.preprocess((text) => (text as { value?: unknown })?.value ?? text, Words),
   refusal: Words,
-  thought: z.unknown().optional(),
+  thought: Anything,
   file: Attached.optional(),
 });
 const TIME_KEYS = ["timestamp", "ts", "created_at", "createdAt", "created", "create_time", "time"];
@@ -81,6 +90,8 @@ const Content = z.preprocess(
   (content) => [content ?? []].flat().map((part) => (typeof part === "string" ? { text: part } : part)),
   z.array(Part),
 );
+
+const Args = z.record(z.string(), z.unknown());
 
 /** Some servers open the reasoning in their template, so only its end is in the reply. */
 const REASONING = /^[\s\S]*<\/(think|thinking|reasoning)>|<(think|thinking|reasoning)>[\s\S]*$/gi;
@@ -127,28 +138,40 @@ function stringsIn(value: unknown, key = ""): string[] {
   return value.length > OPENING ? [value] : [value, `${key}: ${JSON.stringify(value)}`];
 }
 
-const isResult = ({ role, type }: Entry) => role === "tool" || role === "function" || type === "function_call_output";
+/** Some logs put calls and results among a message's parts. */
+const partsOf = ({ content }: Entry, type: string): Entry[] =>
+  Array.isArray(content) ? content.filter((part) => part?.type === type) : [];
+
+const resultsIn = (entry: Entry): Entry[] =>
+  entry.role === "tool" || entry.role === "function" || entry.type?.endsWith("_call_output")
+    ? [entry]
+    : partsOf(entry, "tool_result");
 
 function succeeded(result: Entry | undefined): boolean {
-  if (!result || result.is_error || result.status === "error") return false;
+  if (!result || result.is_error || result.status === "error" || result.status === "failed") return false;
   const said = result.content ?? result.output ?? "";
   const text = typeof said === "string" ? said : (Content.safeParse(said).data?.[0]?.text ?? JSON.stringify(said));
   return !FAILURE.test(text.slice(0, OPENING));
 }
 
-function callsOf(entry: Entry, following: Entry[]): ToolCall[] {
+function callsOf(entry: Entry, following: () => Entry[]): ToolCall[] {
   const made = [
-    ...(entry.tool_calls ?? []).map(({ id, ...call }) => ({ id, ...(call.function ?? call) })),
+    ...(entry.tool_calls?.length ? entry.tool_calls : partsOf(entry, "tool_use")).map((call) => ({
+      ...call,
+      ...(call.function as object),
+    })),
     ...(entry.function_call ? [{ id: undefined, ...entry.function_call }] : []),
-    ...(entry.type === "function_call" ? [{ id: entry.call_id, name: entry.name, arguments: entry.arguments }] : []),
+    ...(entry.type?.endsWith("_call") ? [{ ...entry, id: entry.call_id, name: entry.name ?? entry.type }] : []),
   ];
-  const results = following.filter(isResult);
-  return made.map(({ id, name, arguments: given }, at) => {
+  const results = made.length ? following() : [];
+  return made.map(({ id, name, ...call }, at) => {
+    const given = call.arguments ?? call.args ?? call.input ?? call.action ?? call.operation;
     const args = typeof given === "string" ? jsonIn(given) : given;
+    const answers = (one: Entry) => (one.tool_call_id ?? one.call_id ?? one.tool_use_id) === id;
     return {
-      name: name ?? "",
-      args: z.record(z.string(), z.unknown()).safeParse(args).data ?? { input: given },
-      succeeded: succeeded(id ? results.find((one) => (one.tool_call_id ?? one.call_id) === id) : results[at]),
+      name: String(name ?? ""),
+      args: Args.safeParse(args).data ?? { input: given },
+      succeeded: succeeded(id ? results.find(answers) : results[at]),
     };
   });
 }
@@ -182,12 +205,13 @@ export function readLog(file: string, conversation?: string): Log {
   const given = entriesIn(file, conversation);
   const placeOf = (at: number) => `${file}: message ${at + 1}`;
   const entries = given.map((entry, at) => validate(Entry, entry, within(placeOf(at))));
+  const results = entries.map(resultsIn);
   const messages = entries.map((entry, at): Message => {
-    const [time] = TIME_KEYS.flatMap((key) => timeOf(String(entry[key])) ?? []);
-    const calls = callsOf(entry, entries.slice(at + 1, at + RESULTS_WITHIN));
+    const [time] = TIME_KEYS.flatMap((key) => (key in entry && timeOf(String(entry[key]))) || []);
+    const calls = callsOf(entry, () => results.slice(at + 1, at + RESULTS_WITHIN).flat());
     return { number: at + 1, time, calls, ...shownIn(entry, placeOf(at)) };
   });
   if (!messages.some(({ speaker }) => speaker === "user"))
     throw new InputError(`${file}: has no message from a user, so there is no request to make a task of.`);
-  return { file, messages, strings: stringsIn(given) };
+  return { file, messages, strings: [...new Set(stringsIn(given))] };
 }

@@ -30,6 +30,20 @@ export function placeOfName(text: string, path: string): number {
   return -1;
 }
 
+/** Finds the paths that a text may name, by the longest word of each name, so that not every path is tried on every text. */
+function indexOf(paths: string[]): (text: string) => string[] {
+  const byWord = new Map<string, string[]>();
+  for (const path of new Set(paths)) {
+    const [word = ""] = (posix.basename(path).match(/\w+/g) ?? []).toSorted((a, b) => b.length - a.length);
+    if (!byWord.get(word)?.push(path)) byWord.set(word, [path]);
+  }
+  return (text) => ["", ...new Set(text.match(/\w+/g))].flatMap((word) => byWord.get(word) ?? []);
+}
+
+/** A call's arguments as one text. Some tools take a list of edits, each with its own path. */
+const wordsOf = (value: unknown): string =>
+  typeof value === "object" && value !== null ? Object.values(value).map(wordsOf).join(" ") : String(value);
+
 function factOf({ name, args, succeeded }: ToolCall, text: (key: keyof typeof KEYS) => string | undefined) {
   // Editor tools take the verb as an argument.
   const verb = typeof args.command === "string" ? args.command : name;
@@ -66,7 +80,11 @@ export function versionsInLog(messages: Message[], root: string, stored: string[
     const path = inWorkspace(logged, root, known);
     if (path) found.versions.push({ ...fact, path, ...at(number), ...more });
     else if (fact.kind === "holds")
-      found.leftOut.push({ path: logged, reason: `it is outside ${root}. If the agent worked elsewhere, give --root` });
+      found.leftOut.push({
+        path: logged,
+        reason: `it is outside ${root}. If the agent worked elsewhere, give --root`,
+        at: number,
+      });
   };
   const others: { number: number; call: ToolCall }[] = [];
   for (const { number, attachments, calls } of messages) {
@@ -82,11 +100,11 @@ export function versionsInLog(messages: Message[], root: string, stored: string[
       else others.push({ number, call });
     }
   }
-  const paths = new Set([...known, ...found.versions.map(({ path }) => path)]);
+  const pathsLikelyIn = indexOf([...known, ...found.versions.map(({ path }) => path)]);
   for (const { number, call } of others) {
-    const text = Object.values(call.args).flat().join(" ");
-    for (const path of paths) {
-      const lines = text.includes(posix.basename(path)) ? text.split("\n") : [];
+    const text = wordsOf(call.args);
+    const lines = text.split("\n");
+    for (const path of pathsLikelyIn(text)) {
       const leads = lines.flatMap((line) => {
         const place = placeOfName(line, path);
         return place < 0 ? [] : line.slice(Math.max(0, place - LONGEST_NAME), place);

@@ -40,13 +40,14 @@ async function laterSources({ answers }: Cut, { later }: Workspace, files: SeedF
     place: `message ${number}`,
     text: redactor.compared(text),
   }));
+  const texts = new Map(files.map(({ path, text }) => [posix.basename(path), text]));
   for (const version of later) {
     const name = posix.basename(redactor.compared(version.path));
     found.push({
       at: version.from,
       place: `a file of ${version.source}`,
       text: redactor.compared((await read(version)).text),
-      before: files.find(({ path }) => posix.basename(path) === name)?.text,
+      before: texts.get(name),
     });
   }
   return found;
@@ -71,19 +72,18 @@ export async function materialOf(sources: Sources, cut: Cut, options: SeedOption
     ...cut.history.map(({ number }, at) => ({ place: `message ${number}`, text: history[at]?.content ?? "" })),
     ...files.map(({ path, text = "" }) => ({ place: path, text })),
   ];
+  const seenBy = cut.request.map(({ number }) => new LaterOutput(later.filter((one) => one.at < number)));
   const withoutQuotes = (known: string[]) => {
     const spared = keysOf(asked.length > 1 ? [asked[0] ?? "", ...known] : []);
-    return cut.request.map(({ number }, at) =>
-      new LaterOutput(later.filter((one) => one.at < number)).removedFrom(asked[at] ?? "", spared),
-    );
+    return seenBy.map((output, at) => output.removedFrom(asked[at] ?? "", spared));
   };
   const request = withoutQuotes(earlier.map(({ text }) => text));
   // What a later turn shares with both earlier material and an answer is kept, but may still be a leak.
   const usersOwn = withoutQuotes([]);
 
   // Any answer repeats the request, and figures from its data.
-  const data = files.flatMap(({ tables }) => tables.flat(2));
-  const expected = new Set([...figuresOf(data), ...figuresOf(usersOwn)]);
+  const data = files.flatMap(({ tables }) => tables.flat().map((row) => row.join("\n")));
+  const expected = figuresOf([...data, ...usersOwn]);
   const paths = [...files, ...leftOut].map(({ path }) => path);
   const output = new LaterOutput(later);
   const leaksIn = (texts: Source[], spared: Set<string>): Leak[] =>

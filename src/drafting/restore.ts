@@ -28,9 +28,10 @@ const turnOf = ({ byTool, to }: Version, { request }: Cut) => request.filter(({ 
 
 /** A file that the user added to the request in a later turn is an input too, unless the agent may have had a hand in it. */
 function cameWithRequest(version: Version, all: Version[], cut: Cut): boolean {
+  if (!names(turnOf(version, cut), version.path)) return false;
   const wasTouched = all.some(({ from, kind }) => from > cut.at && from < version.from && kind !== "seen");
   const answers = cut.answers.filter(({ number }) => number < version.from);
-  return names(turnOf(version, cut), version.path) && !wasTouched && !names(answers, version.path);
+  return !wasTouched && !names(answers, version.path);
 }
 
 function sideOf(version: Version, all: Version[], cut: Cut): "earlier" | "later" | "unknown" {
@@ -71,7 +72,7 @@ function after(state: State, version: Version): State {
 
 const sameBytes = (a: Version, b: Version) => a.kind === "holds" && b.kind === "holds" && a.bytes.equals(b.bytes);
 
-function stateAtCutoff(earlier: Version[], unknown: Version[], later: Version[], wasNamed: boolean): State {
+function stateAtCutoff(earlier: Version[], unknown: Version[], later: Version[], wasNamed: () => boolean): State {
   const [previous, last] = earlier.filter(({ kind }) => kind !== "seen" && kind !== "named").slice(-2);
   const isTimed = previous?.time || last?.time;
   if (previous && last && isTimed && !sameBytes(previous, last)) {
@@ -82,11 +83,12 @@ function stateAtCutoff(earlier: Version[], unknown: Version[], later: Version[],
   const undated = unknown
     .filter((one) => ![...earlier, ...later].some((other) => sameBytes(one, other)))
     .map(({ source }) => `it cannot be known whether the copy in ${source} is from before the cutoff`);
-  if (state) return "bytes" in state ? { ...state, doubts: [...state.doubts, ...undated] } : state;
+  if (state && "bytes" in state) return { ...state, doubts: [...state.doubts, ...undated] };
+  if (state) return { lost: undated[0] ?? state.lost };
   const [first] = later;
   if (first?.kind === "seen" || first?.kind === "edited")
     return { lost: `${first.source} found it there, but no copy of it from before the cutoff is known` };
-  if (wasNamed && earlier.length === 0 && first)
+  if (earlier.length === 0 && first && wasNamed())
     return { lost: "the conversation names it before the cutoff, and every known copy of it is from after" };
   // If the first that is heard of it is a write after the cutoff, it is the agent's work.
   const isOutput = first?.kind === "holds" || first?.kind === "changed";
@@ -97,14 +99,15 @@ function stateAtCutoff(earlier: Version[], unknown: Version[], later: Version[],
 export function restore(versions: Version[], cut: Cut): Workspace {
   const byPath = new Map<string, Version[]>();
   for (const version of versions.toSorted(inOrder))
-    byPath.set(version.path, [...(byPath.get(version.path) ?? []), version]);
+    if (!byPath.get(version.path)?.push(version)) byPath.set(version.path, [version]);
+  const history = cut.history.map(shownText).join("\n");
 
   const workspace: Workspace = { restored: [], lost: [], later: [] };
   for (const path of [...byPath.keys()].sort()) {
     const all = byPath.get(path) ?? [];
     const on = (side: string) => all.filter((version) => sideOf(version, all, cut) === side);
     const [unknown, later] = [on("unknown"), on("later")];
-    const state = stateAtCutoff(on("earlier"), unknown, later, names(cut.history, path));
+    const state = stateAtCutoff(on("earlier"), unknown, later, () => placeOfName(history, path) >= 0);
     if (state && "bytes" in state) workspace.restored.push({ path, ...state });
     else if (state) workspace.lost.push({ path, reason: state.lost });
     for (const version of [...later, ...unknown.filter(({ from }) => later.length || from > cut.at)]) {

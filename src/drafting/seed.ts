@@ -46,24 +46,26 @@ function requireEssentials(missing: LeftOut[], files: SeedFile[], { request }: C
 /** Screens the restored files. Every path and reason in the result has been redacted. */
 export async function seedOf({ restored, lost }: Workspace, cut: Cut, sources: Sources, options: SeedOptions) {
   const { redactor, read } = sources;
-  const paths = [...restored, ...lost, ...sources.leftOut].map(({ path }) => path);
+  const isLater = ({ at = 0 }: LeftOut) => at > cut.at && !cut.request.some(({ number }) => number === at);
+  const missing = [...lost, ...sources.leftOut.filter((one) => !isLater(one))];
+  const paths = [...restored, ...missing].map(({ path }) => path);
   const isKept = chooser("--keep", options.keep, paths, sources);
   const isUnwanted = chooser("--leave-out", options.leaveOut, paths, sources);
 
   const files: SeedFile[] = [];
-  const missing = [...lost, ...sources.leftOut];
-  const taken = [HISTORY_FILE];
+  const taken = new Set([HISTORY_FILE]);
   for (const file of restored) {
     const path = redactor.redact(file.path);
     // Some disks take two names that differ only in case for one.
     const name = path.toLowerCase();
     const refusal = isUnwanted(file.path)
       ? "--leave-out names it"
-      : taken.some((other) => other === name || name.startsWith(`${other}/`)) && "another file has its name";
+      : name.split("/").some((_, at, parts) => taken.has(parts.slice(0, at + 1).join("/"))) &&
+        "another file has its name";
     const screened = refusal ? { heldBack: refusal } : await screenFile(await read(file), redactor, isKept(file.path));
     if ("heldBack" in screened) missing.push({ path: file.path, reason: screened.heldBack });
     else {
-      taken.push(name);
+      taken.add(name);
       files.push({
         ...screened,
         path,

@@ -6,7 +6,8 @@ export interface Time {
 }
 
 /** A folder's name cannot hold a colon everywhere, so dashes do as well. */
-const WRITTEN = /^(\d{4}-\d\d-\d\d)(?:[T _](\d\d)[:-](\d\d)(?:[:-](\d\d)(?:[.,](\d+))?)?)? ?(Z|UTC|[+-]\d\d:?\d\d)?$/i;
+const WRITTEN =
+  /^(\d{4}-\d\d-\d\d)(?:[T _](\d\d)[:-](\d\d)(?:[:-](\d\d)(?:[.,](\d+))?)?)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$/i;
 const HOUR = 3_600_000;
 const WIDEST_ZONE = 14 * HOUR;
 /** As seconds this is the year 5138, and as milliseconds 1973. */
@@ -20,7 +21,7 @@ export function timeOf(given: string | number): Time | undefined {
     return { start: number * unit, end: number * unit + (Number.isInteger(number) ? unit : 1), zoned: true };
   }
   const [, day, hour, minute = "00", second, fraction, zone] = WRITTEN.exec(String(given).trim()) ?? [];
-  const offset = /^[+-]/.test(zone ?? "") ? zone : "Z";
+  const offset = zone && /^[+-]/.test(zone) ? zone.padEnd(5, "0") : "Z";
   const start = Date.parse(`${day}T${hour ?? "00"}:${minute}:${second ?? "00"}.${fraction ?? "0"}${offset}`);
   if (Number.isNaN(start)) return undefined;
   return { start, end: start + (fraction ? 1 : second ? 1000 : hour ? 60_000 : 24 * HOUR), zoned: zone !== undefined };

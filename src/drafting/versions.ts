@@ -7,7 +7,7 @@ import { precedes, type Time, timeOf } from "./time.ts";
 
 const MOST_FILES = 4_000;
 const MOST_BYTES = 128 * MIB;
-const CLUTTER = [".git", ".DS_Store", "Thumbs.db", "__pycache__", "node_modules"];
+const CLUTTER = [".git", ".DS_Store", "Thumbs.db", "__MACOSX", "__pycache__", "node_modules"];
 
 /** What is known of a file at one point of the conversation. */
 export type Fact =
@@ -29,6 +29,8 @@ export type Version = Fact & {
 export interface LeftOut {
   path: string;
   reason: string;
+  /** The message that brought it, if that is known. */
+  at?: number;
 }
 
 export interface Versions {
@@ -45,7 +47,7 @@ function* entriesUnder(folder: string, under = ""): Generator<{ path: string; is
 }
 
 function placeOf(label: string, messages: Message[]): Pick<Version, "from" | "to" | "time"> | undefined {
-  if (/^\d{1,8}$/.test(label)) return { from: Number(label), to: Number(label) };
+  if (/^\d{1,5}$/.test(label)) return { from: Number(label), to: Number(label) };
   const time = timeOf(label);
   if (!time) return undefined;
   const before = messages.findLast((one) => precedes(one.time, time))?.number ?? 0;
@@ -79,7 +81,7 @@ export function versionsInFolder(folder: string, messages: Message[]): Versions 
         `${join(folder, `at-${label}`)}: names neither a message nor a time. Rename it like at-7 or at-2026-03-02T09-30-00Z.`,
       );
     const bytes = readFileSync(join(folder, stored));
-    const source = label ? `at-${label}/` : "the top of the folder";
+    const source = label ? `at-${label}/` : "--files, outside any at-N folder,";
     found.versions.push({ kind: "holds", bytes, path: path.normalize(), source, ...place });
   }
   return found;

@@ -117,3 +117,39 @@ describe("a file", () => {
     expect(seed).toEqual({ "rates.csv": "rates" });
   });
 });
+
+describe("a call in another shape", () => {
+  const edit = { file_path: "/workspace/a.txt", old_string: "one", new_string: "two" };
+  const stored = { "at-1/a.txt": "one" };
+  const after = (calls) => materialFrom([user("Hello"), ...calls, user("Go")], stored, { cutoff: 4 });
+
+  it.each([
+    [
+      assistant([{ type: "tool_use", id: "c", name: "Edit", input: edit }]),
+      user([{ type: "tool_result", tool_use_id: "c", content: "ok" }]),
+    ],
+    [assistant("", { tool_calls: [{ id: "c", name: "edit", args: edit }] }), called()[1]],
+  ])("is applied", async (...calls) => expect((await after(calls)).seed).toEqual({ "a.txt": "two" }));
+
+  it.each([
+    [{ type: "custom_tool_call", call_id: "c", name: "apply_patch", input: "*** Update File: a.txt" }, called()[1]],
+    [{ type: "local_shell_call", call_id: "c", action: { command: ["rm", "a.txt"] } }, called()[1]],
+    called("multi_edit", { edits: [edit] }),
+  ])("does not leave the stale copy standing", async (...calls) => expect((await after(calls)).seed).toEqual({}));
+});
+
+it("does not name a later file that was written outside the workspace", async () => {
+  const log = [user("Go"), ...called("write_file", { path: "/tmp/north-wins.txt", content: "x" })];
+  expect((await materialFrom(log)).leftOut).toEqual([]);
+});
+
+it("reads a zone that has no minutes", async () => {
+  const { history } = await materialFrom([user("Hi", { ts: "2026-03-02 17:00:00+08" }), user("Go")], {}, { cutoff: 2 });
+  expect(history[0].ts).toBe("2026-03-02T09:00:00Z");
+});
+
+it("says what is wrong with a folder that is laid out in another way", async () => {
+  const log = [user("Hi"), ...called("read_file", { path: "a.txt" }), user("Use a.txt")];
+  await expect(materialFrom(log, { "a.txt": "" }, { cutoff: 4 })).rejects.toThrow("outside any at-N folder");
+  await expect(materialFrom(log, { "at-20260302/a.txt": "" })).rejects.toThrow("neither a message nor a time");
+});

@@ -25,7 +25,15 @@ describe("text", () => {
     ["db:\n  password: correct horse battery\n  port: 1", "db:\n  password: §\n  port: 1"],
     ["mysql --password s3cret -h db", "mysql --password § -h db"],
     ["Authorization: Bearer abc123def456", "Authorization: Bearer §"],
+    ["Bearer abc123def456. Again: abc123def456", "Bearer §. Again: §"],
     ["密码：abc12345，谢谢", "密码：§，谢谢"],
+    ["密码为abc12345请保密 abc12345", "密码为§请保密 §"],
+    ["BILLING_KEY=zzq81hhd72kkd91jjs", "BILLING_KEY=§"],
+    ["mysql -u root -pS3cretDb shop", "mysql -u root -p§ shop"],
+    ["curl -u bob:curlPw123 localhost", "curl -u bob:§ localhost"],
+    ['<add key="ApiKey" value="attrPw77"/>', '<add key="ApiKey" value="§"/>'],
+    ["The login is admin / Tr0ub4dor&3x, thanks", "The login is admin / §, thanks"],
+    ["password: postgres\nurl: postgres://db", "password: §\nurl: postgres://db"],
     [`-----BEGIN ${"PRIVATE"} KEY-----\nMIIabc\n-----END PRIVATE KEY-----\nnext`, "§\nnext"],
   ])("loses the secret in %j", async (text, expected) =>
     expect(await screened(text)).toBe(expected.replaceAll("§", "REDACTED_SECRET_1")),
@@ -36,6 +44,8 @@ describe("text", () => {
     "PASSWORD=$DB_PASSWORD, api_key: <your key>, max_tokens: 4096, PWD=/workspace, credentials: 'include'",
     "The password is stored elsewhere. My password is expired. The secret is patience and practice.",
     "On 2026-03-02 we sold 1234567890 units for +1250.50, ratio 0.4111111111111111; see logo@2x.png",
+    "def f(token: Optional[str] = None); max_token: 4096; qa_pass: FAILED; SORT_KEY=created_at_2026_desc",
+    'Order #4111111111111111 has part 123-456-7890, {"sku": "415-555-0134"}',
   ])("is left as it is: %s", async (text) => expect(await screened(text)).toBe(text));
 
   it("loses personal data, with one stand-in for each value", async () => {
@@ -46,6 +56,20 @@ describe("text", () => {
       "NAME_8 (person1@redacted.example, person1@redacted.example), PHONE_5, PHONE_6, phone: PHONE_7, " +
         "CARD_3, IBAN_2, SSN_4, NAME_8.txt",
     );
+  });
+
+  it("loses personal data in Chinese", async () => {
+    const text = "我的手机号是13812345678，身份证11010519491231002X，卡6222 0212 3456 7890 128，联系 13987654321";
+    expect(await screened(text)).toBe(
+      "我的手机号是90000000003，身份证REDACTED_ID_1，卡REDACTED_CARD_2，联系 90000000004",
+    );
+    const { seed } = await materialFrom([user("Go")], { "at-1/a.csv": "城市,联系电话\n北京,13700001111\n" });
+    expect(seed["a.csv"]).toBe("城市,联系电话\n北京,90000000001\n");
+  });
+
+  it("keeps a table's ids, dates, amounts and words", async () => {
+    const table = "order_id,day,mobile,token\n4000000000000002,2026-03-02,1234567.50,north\n7,3/2/2026,2026.50,south\n";
+    expect((await materialFrom([user("passcode: 2026")], { "at-1/a.csv": table })).seed["a.csv"]).toBe(table);
   });
 
   it("loses a short password without spoiling an address that holds it", async () => {

@@ -10,18 +10,28 @@ const PACKED_AT = "2000-01-01";
 export interface Screened {
   bytes: Buffer;
   text?: string;
+  /** As they were before the screening, so only to be compared with. */
   tables: Table[];
   /** What a person must look at in it. */
   cautions: string[];
 }
 
+const needsCleaning = (contents: Contents, redactor: Redactor) =>
+  textsIn(contents).some((text) => redactor.kindsIn(text).length);
+
 /** The file with what can be replaced in it replaced. Read the result again to learn whether that was everything. */
 function redacted(contents: Contents, redactor: Redactor): Buffer {
   const { bytes, isText, members } = contents;
-  if (!textsIn(contents).some((text) => redactor.kindsIn(text).length)) return bytes;
-  if (isText) return Buffer.from(redactor.redact(bytes.toString()));
-  if (!members) return bytes;
-  const packed = members.map((member) => [redactor.redact(member.path), redacted(member, redactor)]);
+  if (isText) {
+    const clean = Buffer.from(redactor.redact(bytes.toString()));
+    return clean.equals(bytes) ? bytes : clean;
+  }
+  if (!members || !needsCleaning(contents, redactor)) return bytes;
+  // Office's markup has numbers that only look like personal data, so a part with none in its words is not touched.
+  const packed = members.map((member) => [
+    redactor.redact(member.path),
+    needsCleaning(member, redactor) ? redacted(member, redactor) : member.bytes,
+  ]);
   return Buffer.from(zipSync(Object.fromEntries(packed), { mtime: PACKED_AT }));
 }
 
@@ -49,7 +59,7 @@ export async function screenFile(
     : left.size > 0 && `it holds personal data (${[...left].join(", ")}) that cannot be replaced in a file of its kind`;
   if (fault)
     return keep ? { bytes, tables: [], cautions: [fault] } : { heldBack: `${fault}. To take it as it is, give --keep` };
-  const tables = await tablesIn(clean);
+  const tables = await tablesIn(original);
   const headings = [...new Set(personalHeadings(tables))];
   const cautions = [
     ...(clean.unread ? [`Duet did not read ${clean.unread}`] : []),

@@ -15,18 +15,22 @@ const QUOTATION = /(?<=["“])[^"“”\n]+(?=["”])/g;
 const FIGURE = /(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?!\w)/g;
 const LEFT_OUT = "[a later answer, left out]";
 
-const passageKey = (passage: string) => (squash(passage).length >= SHORTEST_PASSAGE ? squash(passage) : undefined);
+function passageKey(passage: string): string | undefined {
+  const key = squash(passage);
+  return key.length >= SHORTEST_PASSAGE ? key : undefined;
+}
 
 /** Small numbers and years are everywhere. */
 function figureKey(figure: string): string | undefined {
+  if (figure.length < 3) return undefined;
   const value = String(Number(figure.replaceAll(",", "")));
   return value.replace(".", "").length >= 3 && !/^(19|20)\d\d$/.test(figure) ? value : undefined;
 }
 
 const passagesIn = (text: string) => (text.match(PASSAGE) ?? []).flatMap((one) => passageKey(one) ?? []);
-const figuresIn = (text: string) => (text.match(FIGURE) ?? []).flatMap((one) => figureKey(one) ?? []);
+const figuresIn = (text: string) => [...new Set(text.match(FIGURE))].flatMap((one) => figureKey(one) ?? []);
 
-export const figuresOf = (texts: string[]): Set<string> => new Set(texts.flatMap(figuresIn));
+export const figuresOf = (texts: string[]): Set<string> => new Set(figuresIn(texts.join("\n")));
 
 /** The passages and figures of these texts. In a CSV file a comma ends a number, so both readings count. */
 export const keysOf = (texts: string[]): Set<string> =>
@@ -37,8 +41,10 @@ export class LaterOutput {
   readonly #places = new Map<string, string>();
 
   constructor(sources: Source[]) {
+    const keysBefore = new Map<string, Set<string>>();
     for (const { place, text, before = "" } of sources) {
-      const carried = keysOf([before]);
+      const carried = keysBefore.get(before) ?? keysOf([before]);
+      keysBefore.set(before, carried);
       for (const key of keysOf([text])) if (!carried.has(key) && !this.#places.has(key)) this.#places.set(key, place);
     }
   }
@@ -61,8 +67,8 @@ export class LaterOutput {
   #replace(text: string, spared: ReadonlySet<string>, replacement: (piece: string, place: string) => string): string {
     const replacing = (keyOf: typeof figureKey) => (piece: string) => {
       const key = keyOf(piece) ?? "";
-      const place = !spared.has(key) && this.#places.get(key);
-      return place ? replacement(piece, place) : piece;
+      const place = this.#places.get(key);
+      return place && !spared.has(key) ? replacement(piece, place) : piece;
     };
     return text
       .replace(QUOTATION, replacing(passageKey))

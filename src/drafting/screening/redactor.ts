@@ -1,6 +1,13 @@
 import { escapeUTF8 } from "entities";
 import { InputError } from "../../input/input-error.ts";
-import { digitsOf, labelledPhonesIn, PERSONAL_FORMS, type PersonalForm, STAND_IN_DOMAIN } from "./personal.ts";
+import {
+  digitsOf,
+  type Labelled,
+  labelledNumbersIn,
+  PERSONAL_FORMS,
+  type PersonalForm,
+  STAND_IN_DOMAIN,
+} from "./personal.ts";
 import { secretsIn } from "./secrets.ts";
 
 type Kind = PersonalForm["kind"] | "secret" | "name";
@@ -16,6 +23,10 @@ const DISTINCTIVE = /^(?![a-z]+$|\d+$).{8}|^.{16}/s;
 
 const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 const alone = (pattern: string) => String.raw`(?:(?<![A-Za-z\d\\])|(?<=\\[nrt]))${pattern}(?![A-Za-z\d])`;
+
+/** The password 2026 is no part of a date or an amount, and `postgres` is none where it opens an address. */
+const shortSecret = (secret: string) =>
+  /^\d+$/.test(secret) ? String.raw`(?<!\d[./-])${alone(secret)}(?![./-]\d)` : `${alone(literally(secret))}(?!://)`;
 
 const longestFirst = (a: string, b: string) => b.length - a.length;
 
@@ -45,7 +56,7 @@ function standInFor(kind: Kind, value: string, count: number): string {
 export class Redactor {
   /** Each spelling, and the secret that it spells. */
   readonly #secrets = new Map<string, string>();
-  readonly #phones = new Set<string>();
+  readonly #labelled: Labelled = { phones: new Set(), ids: new Set() };
   readonly #replacements = new Map<string, Replacement>();
   readonly #names: RegExp | undefined;
   #long: RegExp | undefined;
@@ -63,7 +74,7 @@ export class Redactor {
     );
   }
 
-  async learn(texts: string[], known: { secrets: string[]; phones: string[] }): Promise<void> {
+  async learn(texts: string[], known: Record<"secrets" | keyof Labelled, string[]>): Promise<void> {
     const text = texts.join("\n\0\n");
     const secrets = new Set([...known.secrets, ...(await secretsIn(text))]);
     if (secrets.size > MOST_SECRETS)
@@ -71,13 +82,12 @@ export class Redactor {
         `The log and its files hold more secrets than the limit of ${MOST_SECRETS}. Take out the file that lists them.`,
       );
     for (const secret of secrets) for (const spelling of spellingsOf(secret)) this.#secrets.set(spelling, secret);
-    for (const phone of [...known.phones, ...labelledPhonesIn(text)]) this.#phones.add(digitsOf(phone));
+    const numbers = labelledNumbersIn(text);
+    for (const kind of ["phones", "ids"] as const)
+      for (const number of [...known[kind], ...numbers[kind]]) this.#labelled[kind].add(digitsOf(number));
     const spellings = [...this.#secrets.keys()].sort(longestFirst);
     this.#long = anyOf(spellings.filter((one) => DISTINCTIVE.test(one)).map(literally), "g");
-    this.#short = anyOf(
-      spellings.filter((one) => !DISTINCTIVE.test(one)).map((one) => alone(literally(one))),
-      "g",
-    );
+    this.#short = anyOf(spellings.filter((one) => !DISTINCTIVE.test(one)).map(shortSecret), "g");
   }
 
   /** One value gets one stand-in, wherever it stands. */
@@ -121,7 +131,7 @@ export class Redactor {
     let result = replaced(text, this.#long, secret);
     for (const { kind, candidates, holds } of PERSONAL_FORMS)
       result = result.replace(candidates, (value) =>
-        holds(value, this.#phones) ? standIn(kind, value, kind === "email" ? folded(value) : digitsOf(value)) : value,
+        holds(value, this.#labelled) ? standIn(kind, value, kind === "email" ? folded(value) : digitsOf(value)) : value,
       );
     // These come last: one may be part of an address, and the rest of it would then not be known for one.
     result = replaced(result, this.#short, secret);
