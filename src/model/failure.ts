@@ -51,7 +51,7 @@ function detailOf(body: unknown): z.infer<typeof Fields> {
   return Detail.safeParse(outer?.error ?? outer?.detail ?? outer).data ?? Fields.parse({});
 }
 
-function retryAfterOf(headers: IncomingHttpHeaders, text: string): number | undefined {
+export function retryAfterOf(headers: IncomingHttpHeaders, text: string): number | undefined {
   const header = headers["retry-after"] ?? "";
   const [, amount, unit] = /(?:retry|try again) (?:in|after) ([\d.]+) ?(ms|s)/i.exec(text) ?? [];
   const wait = [

@@ -1,6 +1,7 @@
 import type { Played } from "../episode/episode.ts";
 import type { Voice } from "../episode/journal.ts";
 import type { Outsider } from "../harness/relay.ts";
+import type { ChatRequest } from "../model/chat.ts";
 import type { Harness } from "../suite/harness.ts";
 import type { PlannedEpisode } from "./episodes.ts";
 import type { Recorder } from "./kind.ts";
@@ -18,8 +19,12 @@ export async function withAgentVoice(
   const spec = harnessOf(manifest, setting);
   let outsider: Outsider;
   if (spec.type === "deployed") {
-    const { deployedAgent } = await import("../harness/deployed/agent.ts");
-    outsider = deployedAgent(spec, `${manifest.runId}/${id}`, journal, gate);
+    const [{ deployedAgent }, { openingsOf }] = await Promise.all([
+      import("../harness/deployed/agent.ts"),
+      import("./probes.ts"),
+    ]);
+    const opening = async () => (await openingsOf(manifest, library, agent))[0]?.requests.agent as ChatRequest;
+    outsider = deployedAgent(spec, { id: `${manifest.runId}/${id}`, journal, gate, opening });
   } else if (spec.type === "own") {
     const [{ ownAgent }, { stamping }] = await Promise.all([
       import("../harness/own/agent.ts"),

@@ -49,18 +49,18 @@ async function probeGrading(providers: Providers, judge: ModelSpec, samples: Jud
 
 async function probeDeployed(agents: [DeployedSpec, ChatRequest][]): Promise<number> {
   const { linkTo } = await import("../harness/deployed/probe.ts");
-  const links = await Promise.all(agents.map(([spec, opening]) => linkTo(spec, opening)));
+  const links = await Promise.all(agents.map(([spec, opening]) => linkTo(spec, async () => opening)));
   return links.reduce((sum, { costUsd }) => sum + costUsd, 0);
 }
 
 /** The first requests of each agent in each of its harnesses. To get them, a CLI or an adapter is started. */
-function openingsOf(manifest: Manifest, library: Library) {
+export function openingsOf(manifest: Manifest, library: Library, only?: Agent) {
   const { agents, scenarios, settings, settingsOf } = manifest;
   const chosen = new Map<string, number>();
   for (const [index, { agent, harness, mode }] of settings.entries()) {
     const pair = JSON.stringify([agent, harness]);
     // The last mode is the fullest, in which the user has tools too. Workspace settings have none.
-    if (mode || !chosen.has(pair)) chosen.set(pair, index);
+    if ((!only || only.name === agent) && (mode || !chosen.has(pair))) chosen.set(pair, index);
   }
   return Promise.all(
     [...chosen.values()].map(async (index) => {

@@ -65,6 +65,19 @@ it("leaves an episode unscored, with the cause, whatever goes wrong in its code"
   }
 });
 
+it("keeps a stray error from listeners that would exit, as those of Lambda's runtime do", async () => {
+  const { options } = await projectOf(`
+    if (seed === 300) Promise.reject(new Error("floating"));
+    if (seed === 301) setTimeout(() => { throw new Error("later"); });
+    await (seed === 302 ? finish("Fine.") : new Promise(() => {}));`);
+  const runtime =
+    'for (const e of ["uncaughtException", "unhandledRejection"]) process.on(e, () => process.exit(128));';
+  appendFileSync(join(options.cwd, "loop.ts"), runtime);
+  expect((await duet("run --run-id r --num-trials 3", options)).code).toBe(3);
+  const endings = (await rowsOf("r", options)).map(({ termination }) => termination);
+  expect(endings).toEqual(["harness_failed", "harness_failed", "agent_stop"]);
+});
+
 it("stops a loop that only calls the model, whatever it catches", async () => {
   const { options, server, shown } = await projectOf('for (;;) await ask("again").catch(() => {});');
   await duet("run --run-id r --max-steps 5", options);

@@ -1,14 +1,28 @@
 import type { Journal } from "../../episode/journal.ts";
+import { EpisodeEnded } from "../../episode/transcript.ts";
 import { InputError } from "../../input/input-error.ts";
 import { type ChatRequest, Suspended } from "../../model/chat.ts";
 import { CallFailure } from "../../model/failure.ts";
 import type { CallGate, Halt } from "../../model/halt.ts";
+import { UNKNOWN_USAGE } from "../../model/usage.ts";
 import { type Outsider, withUnseen } from "../relay.ts";
 import type { DeployedSpec } from "./config.ts";
-import { aboutAgent, linkTo } from "./probe.ts";
+import { aboutAgent, type Link, linkTo, requireLife } from "./probe.ts";
 import { type Sighting, Visit } from "./visit.ts";
 
-type Move = Sighting & { unconnected?: true };
+interface Move extends Sighting {
+  unconnected?: true;
+  /** Why the agent gave no answer, at a time when it could answer another conversation. */
+  failure?: string;
+}
+
+export interface DeployedEpisode {
+  id: string;
+  journal: Journal;
+  gate: CallGate;
+  /** What the plan probed the agent with. This episode's own may be the very one that it fails on. */
+  opening(): Promise<ChatRequest>;
+}
 
 /** Why the record may lack something that the agent did. */
 function doubtAbout(moves: Move[]): string | undefined {
@@ -21,42 +35,65 @@ function doubtAbout(moves: Move[]): string | undefined {
   return undefined;
 }
 
-/** Each of its moves is stored like a model's reply. One that fails suspends the episode. */
-export function deployedAgent(spec: DeployedSpec, episode: string, journal: Journal, gate: CallGate): Outsider {
+/**
+ * Each of its moves is stored like a model's reply. A turn that fails suspends the episode, so that the agent can be
+ * mended. If it fails again the episode ends, and what the agent had done is scored.
+ */
+export function deployedAgent(spec: DeployedSpec, { id, journal, gate, opening }: DeployedEpisode): Outsider {
   const moves: Move[] = [];
   let visit: Visit | undefined;
+  let failuresInTurn = 0;
+  let justFailed = false;
 
+  const admit = () => gate.admit(0, spec.timeoutSeconds * 1000);
   const halt = (reason: Halt["reason"], message: string) => {
     gate.halt({ reason, message });
     return new Suspended(message);
   };
 
+  /** Rejects if the fault is not in this conversation, since an outage must use up no episode's chances. */
+  async function failedMove(error: unknown, link: Link): Promise<Move> {
+    if (!(error instanceof CallFailure) || ["unreachable", "throttled", "denied"].includes(error.kind)) throw error;
+    visit?.close();
+    admit();
+    await requireLife(spec, link, gate);
+    justFailed = true;
+    return { text: "", usage: UNKNOWN_USAGE, failure: aboutAgent(spec, error.message) };
+  }
+
   async function complete(request: ChatRequest): Promise<Move> {
     // A turn that has begun is paid for, so a halt lets it finish.
-    if (!visit?.inTurn) gate.admit(0, spec.timeoutSeconds * 1000);
+    if (!visit?.inTurn) admit();
     try {
-      const { client, listsEachTurn } = await linkTo(spec, request, ({ costUsd }) => gate.spend(costUsd));
-      visit ??= new Visit(spec, client, episode);
-      const move = await visit.move(request);
+      const link = await linkTo(spec, opening, ({ costUsd }) => gate.spend(costUsd));
+      visit ??= new Visit(spec, link.client, id, gate.signal);
+      const move: Move = await visit.move(request).catch((error) => failedMove(error, link));
       gate.spend(move.usage.cost ?? 0);
-      const unconnected = listsEachTurn && move.turn?.listed === false && move.turn.received === 0;
+      const unconnected = link.listsEachTurn && move.turn?.listed === false && move.turn.received === 0;
       return unconnected ? { ...move, unconnected } : move;
     } catch (error) {
       if (error instanceof InputError) throw halt("provider", error.message);
       if (!(error instanceof CallFailure)) throw error;
-      const message = aboutAgent(spec, error.message);
-      if (error.kind === "unreachable") throw halt("outage", message);
-      throw error.kind === "denied" ? halt("provider", message) : new Error(message);
+      throw halt(error.passing ? "outage" : "provider", aboutAgent(spec, error.message));
     }
   }
 
   const stored = journal.voice("agent", { complete, parameters: () => ({}) });
+
+  async function voice(request: ChatRequest): Promise<Move> {
+    const move: Move = await stored(request);
+    if (move.failure) {
+      if (++failuresInTurn > 1) throw new EpisodeEnded("harness_failed", move.failure);
+      if (!justFailed) return voice(request);
+      throw new Error(`${move.failure} If that turn fails on a resume too, the episode ends there.`);
+    }
+    if (move.turn) failuresInTurn = 0;
+    moves.push(move);
+    return move;
+  }
+
   return {
-    async voice(request) {
-      const move = await stored(request);
-      moves.push(move);
-      return move;
-    },
+    voice,
     conclude: (played) => withUnseen(played, visit?.waiting ?? [], moves.length ? doubtAbout(moves) : undefined),
     close: () => visit?.close(),
   };

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { InputError, messageOf } from "../../input/input-error.ts";
 import type { ChatMessage, Usage } from "../../model/chat.ts";
-import { CallFailure } from "../../model/failure.ts";
+import { CallFailure, retryAfterOf } from "../../model/failure.ts";
 import { Secrets } from "../../model/secrets.ts";
 import { MAX_REPLY_BYTES, type Post, transportTo, UNREACHABLE } from "../../model/transport.ts";
 import type { DeployedSpec } from "./config.ts";
@@ -77,7 +77,7 @@ export class AgentClient {
     const secrets = this.secretsWith(question.mcp.token);
     const post = await this.#post;
     signal.throwIfAborted();
-    const { status, text } = await post(this.#headers, JSON.stringify(question), signal).catch((error) => {
+    const { status, headers, text } = await post(this.#headers, JSON.stringify(question), signal).catch((error) => {
       const reason = error.code ?? messageOf(error);
       throw UNREACHABLE.test(reason)
         ? new CallFailure("unreachable", `cannot be reached (${reason}). Check its url, and that it is running`)
@@ -89,6 +89,8 @@ export class AgentClient {
     const said = `answered HTTP ${status}${text && `: ${secrets.hideInMessage(text)}`}`;
     if (status === 401 || status === 403) throw new CallFailure("denied", `${said}. Check its headersEnv`);
     if (status < 400) throw new CallFailure("redirected", `${said}. Duet follows no redirect: give the final url`);
-    throw new CallFailure(status === 429 || status >= 500 ? "transient" : "rejected", said);
+    if (status !== 429) throw new CallFailure(status >= 500 ? "transient" : "rejected", said);
+    const busy = new CallFailure("throttled", `${said.replace(/\.$/, "")}. Lower --max-concurrency`);
+    throw Object.assign(busy, { retryAfterMs: retryAfterOf(headers, text) });
   }
 }

@@ -5,6 +5,7 @@ import { chatTool } from "../../episode/tool-format.ts";
 import { InputError } from "../../input/input-error.ts";
 import type { ChatRequest } from "../../model/chat.ts";
 import { CallFailure } from "../../model/failure.ts";
+import type { CallGate } from "../../model/halt.ts";
 import { AgentClient } from "./client.ts";
 import type { DeployedSpec } from "./config.ts";
 import { type Sighting, Visit } from "./visit.ts";
@@ -12,6 +13,7 @@ import { type Sighting, Visit } from "./visit.ts";
 const CHECK = chatTool("connection_check", "Checks that your tools work. It changes nothing.", z.object({}));
 const ASK_FOR_CALL = "This is a connection test. Call the tool connection_check, then answer OK.";
 const ASK_FOR_NOTHING = "Thank you. Answer OK, and call no tool.";
+const PLAIN_PROMPT = "You are a helpful assistant.";
 const RESULT = "The connection works. This is a test, so nothing was done. Answer OK.";
 const MOST_MOVES = 20;
 
@@ -21,6 +23,8 @@ export interface Link {
   /** It lists the tools even for a turn that needs none, so a turn without a sign of it is a failed connection. */
   listsEachTurn: boolean;
   costUsd: number;
+  /** Shared by the episodes that fail while it is under way. */
+  signOfLife?: Promise<void>;
 }
 
 export const aboutAgent = ({ name, url }: DeployedSpec, what: string): string =>
@@ -81,12 +85,35 @@ async function probe(spec: DeployedSpec, { messages, tools = [], seed }: ChatReq
 const links = new WeakMap<DeployedSpec, Promise<Link>>();
 
 /** Probes once for a run, and once for each resume that has an episode to play. Rejects with an `InputError`. */
-export function linkTo(spec: DeployedSpec, opening: ChatRequest, onProbed?: (link: Link) => void): Promise<Link> {
+export function linkTo(
+  spec: DeployedSpec,
+  opening: () => Promise<ChatRequest>,
+  onProbed?: (link: Link) => void,
+): Promise<Link> {
   let link = links.get(spec);
   if (!link) {
-    link = probe(spec, opening);
+    link = opening().then((request) => probe(spec, request));
     link.then(onProbed, () => {});
     links.set(spec, link);
   }
   return link;
+}
+
+/** Rejects with a `CallFailure` if the agent cannot make a move in even the plainest conversation. */
+export function requireLife(spec: DeployedSpec, link: Link, gate: CallGate): Promise<void> {
+  async function ask(): Promise<void> {
+    const visit = new Visit(spec, link.client, `probe/${randomUUID()}`, gate.signal);
+    const messages: ChatRequest["messages"] = [
+      { role: "system", content: PLAIN_PROMPT },
+      { role: "user", content: ASK_FOR_NOTHING },
+    ];
+    try {
+      gate.spend((await visit.move({ messages, tools: [CHECK], seed: 0 })).usage.cost ?? 0);
+    } finally {
+      visit.close();
+      link.signOfLife = undefined;
+    }
+  }
+  link.signOfLife ??= ask();
+  return link.signOfLife;
 }

@@ -10,6 +10,8 @@ export interface Toolbox {
   call(call: RequestedCall): Promise<{ result: string; toolsChanged: boolean }>;
   /** The agent stopped waiting for a result. */
   onDropped(): void;
+  /** It cancelled some call, which may have had its result long ago. */
+  onCancel(): void;
 }
 
 export interface ToolServer extends Door {
@@ -36,7 +38,7 @@ function serverOver(toolbox: Toolbox, announceChange: () => void, isLegacy: bool
     return { content: [{ type: "text", text: result }], isError: result.startsWith("Error:") };
   });
   // Such a client cancels in a request of its own, which another instance serves.
-  if (isLegacy) server.setNotificationHandler("notifications/cancelled", () => toolbox.onDropped());
+  if (isLegacy) server.setNotificationHandler("notifications/cancelled", () => toolbox.onCancel());
   return server;
 }
 

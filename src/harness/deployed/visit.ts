@@ -1,4 +1,5 @@
 import { EventEmitter, setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import pRetry from "p-retry";
 import { DoneArgs } from "../../episode/episode.ts";
@@ -13,7 +14,9 @@ import { serveTools, type Toolbox, type ToolServer } from "./tool-server.ts";
 
 /** For calls that the agent has counted and that are still on their way. */
 const GRACE_MS = 2_000;
-const RETRY = { retries: 3, minTimeout: 250, randomize: true };
+const RETRY = { retries: 3, minTimeout: 250, randomize: true, maxRetryTime: 120_000 };
+/** Between tries, for an agent that is busy and does not say for how long. */
+const BUSY_MS = 1_000;
 const OVER = "Error: The episode is over.";
 const DONE_NOTED = "Your answer will be sent. Call nothing more.";
 
@@ -25,6 +28,14 @@ export interface Sighting extends Reply {
   dropped?: true;
 }
 
+const isBusy = (error: Error): error is CallFailure => error instanceof CallFailure && error.kind === "throttled";
+
+/** Gives false if the wait is too long, or is stopped. */
+async function waitOut({ retryAfterMs }: CallFailure, stops: AbortSignal[]): Promise<boolean> {
+  const ms = (retryAfterMs || BUSY_MS) + Math.random() * BUSY_MS;
+  return ms < RETRY.maxRetryTime && sleep(ms, true, { signal: AbortSignal.any(stops) }).catch(() => false);
+}
+
 /** The live part of one episode with a deployed agent: a request for each turn, and the calls that come back. */
 export class Visit {
   readonly #relay: Relay;
@@ -34,6 +45,7 @@ export class Visit {
   #announced?: ChatTool[];
   #listed = false;
   #received = 0;
+  #unanswered = 0;
   #dropped = false;
   /** A `done` would end the episode before the agent had answered, so it waits for that. */
   #done: RequestedCall[] = [];
@@ -42,6 +54,7 @@ export class Visit {
     private readonly spec: DeployedSpec,
     private readonly client: AgentClient,
     private readonly episode: string,
+    private readonly halted?: AbortSignal,
   ) {
     const { timeoutSeconds } = spec;
     const silence = `made no call and gave no answer in ${timeoutSeconds} s. If it is only slow, raise its timeoutSeconds`;
@@ -83,11 +96,17 @@ export class Visit {
     const { signal } = this.#over;
     const question = { episode: this.episode, seed, messages: [...messages], mcp: { url, token } };
     const before = this.#received;
+    const hasActed = () => this.#received > before;
+    const stops = this.halted ? [signal, this.halted] : [signal];
     const answer = await pRetry(() => this.client.ask(question, signal), {
       ...RETRY,
       signal,
-      // Once it has acted, the same question would have it act twice.
-      shouldRetry: ({ error }) => error instanceof CallFailure && error.passing && this.#received === before,
+      shouldConsumeRetry: ({ error }) => !isBusy(error),
+      async shouldRetry({ error }) {
+        // Once it has acted, the same question would have it act twice.
+        const mayAskAgain = error instanceof CallFailure && error.passing && !hasActed();
+        return mayAskAgain && (!isBusy(error) || waitOut(error, stops));
+      },
     });
     await this.#stragglers(answer.toolCalls);
     // What the first part of an interrupted turn used was never reported.
@@ -136,8 +155,13 @@ export class Visit {
           arguments: secrets.hideInReply(made.arguments),
         });
         this.#received += 1;
+        this.#unanswered += 1;
         this.#calls.emit("call");
-        return { result: await result, toolsChanged: this.#toolsChanged() };
+        return { result: await result.finally(() => this.#unanswered--), toolsChanged: this.#toolsChanged() };
+      },
+      // A client may cancel every call that it ever made, when it tidies up after a turn.
+      onCancel: () => {
+        this.#dropped ||= this.#unanswered > 0;
       },
       onDropped: () => {
         this.#dropped = true;
