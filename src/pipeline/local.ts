@@ -18,6 +18,7 @@ import { paidModels } from "./plan.ts";
 import type { Project } from "./project.ts";
 import { readRecord, readShard } from "./records.ts";
 import { isPlayed, isSettled } from "./results.ts";
+import type { Result } from "./row.ts";
 import { requireSandboxes } from "./sandboxes.ts";
 import { stepBatch } from "./step.ts";
 import { storeTaskFiles } from "./task-files.ts";
@@ -30,8 +31,7 @@ const TABLES_FROM_EPISODES = 5_000;
 const TAKEN_OVER = "Another process has taken the run over.";
 
 /** An episode that halts every resume must not keep the finished ones of its batch from the judge. */
-async function judgePlayed(worker: Worker, batch: number): Promise<void> {
-  const shard = (await readShard(worker.store, worker.manifest.runId, batch)) ?? [];
+async function judgePlayed(worker: Worker, batch: number, shard: Result[]): Promise<void> {
   const waiting = shard.filter((result) => isPlayed(result) && !isSettled(result));
   if (waiting.length) await judgeBatch(worker, batch, new Set(waiting.map(({ row }) => row.episode_id)));
 }
@@ -42,7 +42,9 @@ async function runBatch(worker: Worker, batch: number, failures: string[]): Prom
   await yieldToEvents();
   if (gate.halted) return;
   try {
-    if (worker.resumes > 0) await judgePlayed(worker, batch);
+    const shard = await readShard(worker.store, worker.manifest.runId, batch);
+    if (shard?.every(isSettled)) return shard.forEach(() => void worker.onEpisode?.());
+    if (shard) await judgePlayed(worker, batch, shard);
     for (const stage of [stepBatch, judgeBatch]) {
       const [message] = (await stage(worker, batch)).errors;
       if (message) failures[0] ??= message;
@@ -88,11 +90,13 @@ export class LocalBackend implements Backend {
 
   async resume(manifest: Manifest, project: Project, options: ResumeOptions, watch: Watch): Promise<Summary> {
     await requireSameCode(manifest, project.library);
-    const providers = providersFrom(project.config.providers, process.env);
     const summary = await readRecord<Summary | null>(this.store, keys.summary(manifest.runId)).catch(() => null);
-    // A missing key is found before anything is changed. A finished run needs none.
-    if (summary?.resumable !== 0) for (const { id } of paidModels(manifest)) await providers(splitModelId(id).provider);
-    if (summary?.resumable !== 0) await requireSandboxes(manifest);
+    // A missing key or sandbox is found before anything is changed. A finished run needs neither.
+    if (summary?.resumable !== 0) {
+      const providers = providersFrom(project.config.providers, process.env);
+      for (const { id } of paidModels(manifest)) await providers(splitModelId(id).provider);
+      await requireSandboxes(manifest);
+    }
     const concurrency = options.maxConcurrency ?? manifest.maxConcurrency;
     const reachable = withCurrentAddresses(manifest, project.config);
     return this.#play(reachable, project, concurrency, watch, () => reopenRun(this.store, manifest, options.budgetUsd));
