@@ -10,10 +10,10 @@ function sandboxCases(sandbox) {
       cwd: scriptedTask(commands, { files }),
     });
   return [
-    [`${sandbox}: one episode`, "commands", [20, 200], (count) => play(notes(count))],
+    [`${sandbox}: one episode`, "commands", [10, 100], (count) => play(notes(count))],
     [`${sandbox}: Python`, "commands", [2, 20], (count) => play(python(count))],
-    [`${sandbox}: 10 commands`, "files", [400, 4000], (files) => play(notes(10), { files })],
-    [`${sandbox}: 5 commands each`, "episodes", [5, 50], (trials) => play(notes(4), { trials })],
+    [`${sandbox}: 10 commands`, "files", [200, 2000], (files) => play(notes(10), { files })],
+    [`${sandbox}: 5 commands each`, "episodes", [2, 20], (trials) => play(notes(4), { trials })],
   ];
 }
 
