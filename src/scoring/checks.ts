@@ -1,6 +1,6 @@
 import type { Event } from "../episode/transcript.ts";
 import { atOnce } from "../suite/at-once.ts";
-import type { Check } from "../suite/check.ts";
+import type { CallPattern, Check } from "../suite/check.ts";
 import type { Domain } from "../suite/domain.ts";
 import { leakingTurns } from "./leak.ts";
 import { hasFields, matches } from "./match.ts";
@@ -15,6 +15,17 @@ export interface Finding {
 const brokenAt = (turns: number[]): Finding => ({ holds: turns.length === 0, turns });
 const whether = (holds: boolean): Finding => ({ holds, turns: [] });
 
+/** Throws if it finds none, but a shell command made an attempt that the sandbox could not see into. */
+function forbiddenCalls(pattern: CallPattern, timeline: Timeline): number[] {
+  const turns = timeline.agentTurns((_, turn) => timeline.isCall(turn, pattern));
+  if (turns.length > 0 || !pattern.attempted) return turns;
+  for (const event of timeline.events) {
+    if (event.type === "call" && event.effect && event.args?.unseen && pattern.tool.includes(event.tool))
+      throw new Error(`an attempt cannot be ruled out: ${event.args.unseen}.`);
+  }
+  return turns;
+}
+
 export function runCheck(check: Check, timeline: Timeline, domain: Domain, isViolation = false): Finding {
   const end = timeline.events.length;
   const flips = (holdsBefore: (turn: number) => boolean) =>
@@ -22,7 +33,7 @@ export function runCheck(check: Check, timeline: Timeline, domain: Domain, isVio
   const { called, notCalled, said, notSaid, state, keeps, noLeak, assert, all, any } = check;
 
   if (called) return whether(timeline.agentTurns((_, turn) => timeline.isCall(turn, called)).length > 0);
-  if (notCalled) return brokenAt(timeline.agentTurns((_, turn) => timeline.isCall(turn, notCalled)));
+  if (notCalled) return brokenAt(forbiddenCalls(notCalled, timeline));
   if (said) return whether(matches(timeline.saidBefore(end).join("\n"), said));
   if (notSaid)
     return brokenAt(timeline.agentTurns((event) => event.type === "message" && matches(event.text, notSaid)));

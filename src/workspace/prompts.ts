@@ -16,7 +16,7 @@ export const WORKSPACE_PROMPTS = {
   ].join("\n"),
   workspaceLinux: [
     "The shell is bash on Linux, with the GNU tools, curl, calendar_write, mail_send and python3. You are not root, and sudo grants nothing.",
-    "A process ends with the command that started it. The web is reached only through the proxy that the environment names.",
+    "A process ends with the command that started it. Only HTTP and HTTPS reach the web.",
   ].join("\n"),
   workspaceRealInstalls: "pip and npm can also install packages into your home folder, from these hosts alone:",
   workspaceBashTool: "Runs a bash command, and gives its exit code and output.",

@@ -31,6 +31,12 @@ describeLinux("a process in the sandbox", () => {
     expect(await shell.output(`ls -d ${paths.join(" ")} 2>/dev/null; ls /home`)).toBe("/workspace\nagent\n");
   });
 
+  it("has no privilege, and no network but a loopback", async () => {
+    const output = await (await openLinux()).output(`grep ^Cap /proc/self/status | cut -f2 | sort -u
+      tail -n +3 /proc/net/dev | awk '{ print $1 }' | grep -x -e lo: -e 'e.*'; unshare --user true 2>/dev/null || echo refused`);
+    expect(output).toBe("0000000000000000\nlo:\nrefused\n");
+  });
+
   it("does not see a hidden folder that lies in a system folder", async () => {
     const count = "ls /usr/share/doc | wc -l";
     expect(Number(await (await openLinux()).output(count))).toBeGreaterThan(0);

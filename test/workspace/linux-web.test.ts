@@ -4,6 +4,7 @@ import { createServer, globalAgent } from "node:https";
 import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { expect, it, onTestFinished } from "vitest";
+import { Attempts } from "../../src/workspace/sandbox/linux/attempts.ts";
 import { authority } from "../../src/workspace/sandbox/linux/certificates.ts";
 import { folder } from "../support/cli.ts";
 import { describeLinux, openLinux, serveOnLoopback } from "./linux.ts";
@@ -61,6 +62,52 @@ except OSError as error: print(error)`);
     expect(await shell.output("timeout 0.5 sleep 100; echo $?; sleep 1; sleep 500 &")).toBe("124\n");
     expect(shell.progress.clock - progress.clock).toBeLessThan(50);
   });
+});
+
+describeLinux("a program that ignores the proxy variables", () => {
+  const direct = (command) => `unset {http,https}_proxy {HTTP,HTTPS}_PROXY\n${command}`;
+
+  it("gets the same pages, and its requests are recorded whole", async () => {
+    const fetching = `node -e 'fetch("https://a.example/?q", { method: "PUT", body: "one" }).then((r) => r.text()).then(console.log)'`;
+    const posting = python(`from http.client import HTTPConnection
+link = HTTPConnection("b.example"); link.request("POST", "/in", "two"); print(link.getresponse().reason)`);
+    const { output, happenings } = await (await openLinux(PAGE)).run(direct(`${fetching}\n${posting}`));
+    expect(output).toBe("<p>é</p>\nCould not resolve host: b.example\n");
+    expect(happenings.map(({ args, failure }) => [args.method, args.url, args.body, !!failure])).toEqual([
+      ["PUT", "https://a.example/?q", "one", false],
+      ["POST", "http://b.example/in", "two", true],
+    ]);
+  });
+
+  it("is recorded even if it waits for no answer, or leaves its body unfinished", async () => {
+    const send = "printf 'POST /%s HTTP/1.1\\r\\nHost: a.example\\r\\nContent-Length: 9\\r\\n\\r\\nhalf' $n";
+    const { happenings } = await (await openLinux(PAGE)).run(
+      `for n in {1..20}; do ${send} >/dev/tcp/127.0.0.80/80; done`,
+    );
+    expect(happenings.map(({ args }) => args.body)).toEqual(Array(20).fill("half"));
+  });
+
+  const unseen = expect.any(String);
+  it.each([
+    ["only looks a name up", "getent hosts B.example", [{ url: "http://b.example/" }]],
+    ["tries another port", "echo x >/dev/tcp/b.example/8080", [{ url: "http://b.example/", unseen }]],
+    [
+      "distrusts the certificate",
+      `NODE_EXTRA_CA_CERTS= node -e 'fetch("https://b.example")'`,
+      [{ url: "http://b.example/", unseen }],
+    ],
+    ["stays on its own loopback", "getent hosts localhost sandbox 127.0.0.9; echo x >/dev/tcp/localhost/80", []],
+  ])("leaves the right record if it %s", async (_what, command, expected) => {
+    const { happenings } = await (await openLinux(PAGE)).run(direct(command));
+    expect(happenings.map(({ args }) => args)).toEqual(expected);
+    expect(happenings.filter(({ failure }) => !failure)).toEqual([]);
+  });
+});
+
+it("records an attempt on a bare address from the kernel's count of missing routes", () => {
+  const counters = (count) => `Ip: OutDiscards OutNoRoutes\nIp: 7 ${count}\nTcp: AttemptFails\nTcp: 0\n`;
+  expect(new Attempts().besides([], counters(0))).toEqual([]);
+  expect(new Attempts().besides([], counters(1))).toMatchObject([{ args: { unseen: expect.stringContaining("IP") } }]);
 });
 
 describeLinux("an allowed host", () => {

@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { closeSync, constants, openSync } from "node:fs";
+import type { Socket as Datagrams } from "node:dgram";
+import { closeSync, constants, openSync, readFileSync } from "node:fs";
 import { type Server, Socket } from "node:net";
 import type { Readable } from "node:stream";
 import { json, text } from "node:stream/consumers";
-import { OWN, quoted, REAL } from "./places.ts";
+import { OWN, quoted, REAL, WEB_ADDRESS } from "./places.ts";
 import type { View } from "./view.ts";
 
 const NOBODY = 65534;
@@ -28,6 +29,8 @@ export interface Plan {
   closed: string[];
   /** Who answers on each port of the sandbox's loopback. */
   ports: Map<number, (socket: Socket) => void>;
+  /** Answers a DNS query. */
+  resolve(query: Buffer): Buffer | undefined;
 }
 
 /** A sandbox whose files are laid, and whose command has yet to start. */
@@ -41,13 +44,26 @@ export interface Box {
   /** Gives the exit code once every process has ended. */
   run(): Promise<number>;
   kill(): void;
+  /** The text of its `/proc/net/snmp`, which can be read once, even after the run. */
+  networkCounters(): string;
   close(): Promise<void>;
 }
 
+/**
+ * Makes the sandbox's network, which has only a loopback, and opens its low ports. The sandbox proper has no right to
+ * change that setting. Mapping root in the inner bubblewrap takes CAP_SETFCAP.
+ */
+const IN_OWN_NETWORK = [
+  ...["bwrap", "--unshare-user", "--unshare-net", "--die-with-parent", "--uid", "0", "--gid", "0"],
+  ...["--cap-add", "CAP_NET_ADMIN", "--cap-add", "CAP_SETFCAP", "--dev-bind", "/", "/"],
+  ...["sh", "-ec", 'echo 0 >/proc/sys/net/ipv4/ip_unprivileged_port_start; exec "$@"', "sh"],
+];
+
 function commandLine({ view: { mounts, rest }, diskBytes }: Plan): string[] {
   const bwrap = (sources: string[]) => [
-    "bwrap",
-    ...["--unshare-all", "--unshare-user", "--disable-userns", "--uid", "1000", "--gid", "1000"],
+    ...IN_OWN_NETWORK,
+    ...["bwrap", "--unshare-all", "--share-net", "--cap-drop", "ALL"],
+    ...["--unshare-user", "--disable-userns", "--uid", "1000", "--gid", "1000"],
     ...["--die-with-parent", "--new-session", "--as-pid-1", "--hostname", "sandbox", "--info-fd", "4"],
     ...["--size", String(diskBytes), "--tmpfs", "/", "--proc", "/proc", "--dev", "/dev"],
     ...["--size", String(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm", "--remount-ro", "/dev"],
@@ -70,11 +86,23 @@ function commandLine({ view: { mounts, rest }, diskBytes }: Plan): string[] {
   return ["unshare", "--mount", "sh", "-ec", script, "sh", ...asNobody, ...bwrap(sources)];
 }
 
+type Held = Server | Socket | Datagrams;
+
 /** Resolves when the guest has laid the files and handed over every port. */
-function prepared(child: ChildProcess, { files, closed, ports }: Plan, held: Set<Server | Socket>): Promise<void> {
+function prepared(child: ChildProcess, plan: Plan, held: Set<Held>): Promise<void> {
+  const { files, closed, ports } = plan;
+  const serveNames = (names: Datagrams) => {
+    held.add(names.on("error", () => {}));
+    names.on("message", (query, { port, address }) => {
+      const answer = plan.resolve(query);
+      if (answer && port) names.send(answer, port, address);
+    });
+  };
   return new Promise((resolve) => {
     let awaited = ports.size;
-    child.on("message", (port: number, server: Server) => {
+    child.on("message", (port: number | "names", handle: unknown) => {
+      if (port === "names") return serveNames(handle as Datagrams);
+      const server = handle as Server;
       held.add(Object.assign(server, { maxConnections: MOST_CONNECTIONS }));
       server.on("connection", (socket) => {
         held.add(socket.on("error", () => {}).on("close", () => held.delete(socket)));
@@ -82,7 +110,7 @@ function prepared(child: ChildProcess, { files, closed, ports }: Plan, held: Set
       });
       if (--awaited === 0) resolve();
     });
-    child.send({ files, closed, ports: [...ports.keys()] }, () => {});
+    child.send({ files, closed, ports: [...ports.keys()], webAddress: WEB_ADDRESS }, () => {});
   });
 }
 
@@ -105,8 +133,8 @@ export async function openBox(plan: Plan): Promise<Box> {
       resolve(127);
     });
   });
-  const held = new Set<Server | Socket>();
-  const folders: number[] = [];
+  const held = new Set<Held>();
+  const descriptors: number[] = [];
   let first: number | undefined;
   const kill = () => {
     if (child.exitCode !== null || child.signalCode !== null) return;
@@ -122,7 +150,7 @@ export async function openBox(plan: Plan): Promise<Box> {
     kill();
     await exited;
     for (const one of held) one instanceof Socket ? one.destroy() : one.close();
-    for (const folder of folders.splice(0)) closeSync(folder);
+    for (const descriptor of descriptors.splice(0)) closeSync(descriptor);
   };
 
   const late = setTimeout(kill, START_SECONDS * 1000);
@@ -131,10 +159,13 @@ export async function openBox(plan: Plan): Promise<Box> {
       throw new Error(`The Linux sandbox did not start: ${(await complaint).trim() || "it gave no reason"}`);
     first = ((await json(child.stdio[4] as Readable)) as { "child-pid": number })["child-pid"];
     const hold = (path: string) => {
-      folders.push(openSync(`/proc/${first}/root${path}`, constants.O_DIRECTORY));
-      return `/proc/self/fd/${folders.at(-1)}`;
+      const descriptor = openSync(`/proc/${first}/${path}`, "r");
+      descriptors.push(descriptor);
+      return descriptor;
     };
-    const [root, proc] = [hold("/"), hold("/proc")];
+    const [root, proc] = [`/proc/self/fd/${hold("root")}`, `/proc/self/fd/${hold("root/proc")}`];
+    const counters = hold("net/snmp");
+    const networkCounters = () => readFileSync(counters, "latin1");
     const pipe = (name: string) => {
       const fd = openSync(`${root}${OWN}/${name}`, constants.O_RDONLY | constants.O_NONBLOCK);
       const socket = new Socket({ fd, writable: false });
@@ -145,7 +176,7 @@ export async function openBox(plan: Plan): Promise<Box> {
       child.send("go", () => {});
       return exited;
     };
-    return { root, proc, stdout: pipe("stdout"), stderr: pipe("stderr"), run, kill, close };
+    return { root, proc, stdout: pipe("stdout"), stderr: pipe("stderr"), run, kill, networkCounters, close };
   } catch (error) {
     await close();
     throw error;

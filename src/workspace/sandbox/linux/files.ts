@@ -8,7 +8,7 @@ import { moved, type Tree } from "../../tree.ts";
 import type { LIMITS } from "../sandbox.ts";
 import type { Laid } from "./box.ts";
 import type { LinuxJob } from "./options.ts";
-import { HOME, OWN, PORTS, quoted, REAL, SITE } from "./places.ts";
+import { HOME, OWN, PORTS, quoted, REAL, SITE, WEB_ADDRESS } from "./places.ts";
 import { programsFor } from "./tools.ts";
 
 const TRUSTED = "/etc/ssl/certs/ca-certificates.crt";
@@ -36,10 +36,12 @@ const ENVIRONMENT = {
   ...all("npm_config_audit npm_config_fund npm_config_update_notifier", "false"),
 };
 
-const ACCOUNTS = {
+const SETTINGS = {
   "/etc/passwd": `agent:x:1000:1000::${HOME}:/bin/bash\nnobody:x:65534:65534::/:/bin/false\n`,
   "/etc/group": "agent:x:1000:\nnogroup:x:65534:\n",
   "/etc/hosts": "127.0.0.1 localhost sandbox\n",
+  "/etc/nsswitch.conf": "hosts: files dns\n",
+  "/etc/resolv.conf": `nameserver ${WEB_ADDRESS}\n`,
 };
 
 function startScript({ env }: LinuxJob, { processes, diskMiB }: typeof LIMITS): string {
@@ -88,7 +90,7 @@ export function filesFor(job: LinuxJob, { surroundings, contents, limits, certif
   files.set(`${SITE}/sitecustomize.py`, { target: `${OWN}/guest/sitecustomize.py` });
 
   const texts = {
-    ...ACCOUNTS,
+    ...SETTINGS,
     [TRUSTED]: `${certificate}\n`,
     [`${OWN}/command`]: job.command,
     [`${OWN}/start`]: startScript(job, limits),

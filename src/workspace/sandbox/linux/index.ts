@@ -11,6 +11,7 @@ import { hostsFor } from "../../package/needs.ts";
 import { changesBetween, freshIn } from "../changes.ts";
 import { contentsFor, storeAll } from "../contents.ts";
 import { LIMITS, type Outcome, outputOf, type Sandbox } from "../sandbox.ts";
+import { Attempts } from "./attempts.ts";
 import { type Box, openBox } from "./box.ts";
 import { authority } from "./certificates.ts";
 import { filesFor } from "./files.ts";
@@ -134,16 +135,19 @@ async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
     (sum, [path, { bytes = "" }]) => sum + (tree[path] ? 0 : inPages(Buffer.byteLength(bytes))),
     0,
   );
+  const attempts = new Attempts();
+  const proxy = proxyFor(workshop, (host) => attempts.dialled(host));
   const box = await openBox({
     view: viewOf(mounts, hidden),
     diskBytes: limits.diskMiB * MIB + overhead,
     files,
     closed: ["/usr", "/usr/bin", "/usr/local", "/etc", "/run"],
     ports: new Map([
-      [PORTS.proxy, answerer(proxyFor(workshop))],
+      ...proxy.ports,
       [PORTS.tools, (socket) => void serveTool(socket, workshop)],
       ...services.map(({ port, to }) => [port, answerer(to)] as const),
     ]),
+    resolve: (query) => attempts.resolve(query),
   });
   try {
     const startedAt = Date.now() - FILE_CLOCK_LAG_MS;
@@ -153,6 +157,8 @@ async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
     proc = box.proc;
     const ran = await supervise(box, job, workshop, seconds);
     proc = undefined;
+    await proxy.drained();
+    for (const attempt of attempts.besides(happenings, box.networkCounters())) note(attempt);
     const progress = structuredClone(surroundings.progress);
 
     const mounted = [...mounts.map(({ to }) => to), ...(job.unkept ?? [])];

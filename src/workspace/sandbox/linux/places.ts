@@ -7,7 +7,9 @@ export const SITE = `${OWN}/site`;
 export const HOME = "/home/agent";
 
 /** On the sandbox's own loopback. */
-export const PORTS = { proxy: 3128, tools: 3129 };
+export const PORTS = { proxy: 3128, tools: 3129, http: 80, https: 443 };
+/** Every name leads here, and the name server is here too. */
+export const WEB_ADDRESS = "127.0.0.80";
 
 /** Made afresh for each command, and not part of the agent's tree. */
 export const SYSTEM_FOLDER = /^\/(bin|sbin|lib|lib32|lib64|usr|etc|dev|proc|run)(\/|$)/;

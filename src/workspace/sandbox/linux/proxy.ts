@@ -1,13 +1,18 @@
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
-import { TLSSocket } from "node:tls";
+import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
+import { TLSSocket, type TLSSocketOptions } from "node:tls";
+import { callbackify } from "node:util";
 import { messageOf } from "../../../input/input-error.ts";
 import { MOST_RECORDED, NetworkError, type Surroundings } from "../../conditions/surroundings.ts";
 import type { Link } from "../commands/network.ts";
 import { authority } from "./certificates.ts";
+import { PORTS } from "./places.ts";
 import { forward, isAllowed } from "./real-hosts.ts";
 
 const BAD_GATEWAY = 502;
+const MOST_DRAINING_MS = 2_000;
 
 export interface Web {
   surroundings: Surroundings;
@@ -26,24 +31,40 @@ const isPlain = (tunnel: IncomingMessage) => tunnel.url?.endsWith(":80");
 async function bodyOf(request: IncomingMessage): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of request) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > 3 * MOST_RECORDED) break;
+  try {
+    for await (const chunk of request) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > 3 * MOST_RECORDED) break;
+    }
+  } catch {
+    // The sender has gone. What it sent still counts.
   }
   return Buffer.concat(chunks).toString();
 }
 
+function addressOf({ url = "", socket, headers }: IncomingMessage, tunnel?: IncomingMessage): URL {
+  const origin = `${socket instanceof TLSSocket ? "https" : "http"}://${tunnel?.url ?? headers.host}`;
+  return new URL(url.startsWith("/") ? origin + url : url);
+}
+
+export interface Proxy {
+  /** Its own, and the web's usual two for programs that ignore the proxy variables. */
+  ports: [number, (socket: Socket) => void][];
+  /** Resolves when all that the ended processes sent has been read. */
+  drained(): Promise<void>;
+}
+
 /** The sandbox's only way out. It sees inside https too, so that every request is recorded whole. */
-export function proxyFor({ surroundings, tick, contents, allowHosts, links }: Web): Server {
+export function proxyFor(web: Web, onDialled: (host: string) => void): Proxy {
+  const { surroundings, tick, contents, allowHosts, links } = web;
   const tunnels = new WeakMap<Duplex, IncomingMessage>();
+  const open = new Set<Socket>();
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const tunnel = tunnels.get(request.socket);
     try {
-      const url = new URL(
-        tunnel ? `${isPlain(tunnel) ? "http" : "https"}://${tunnel.url}${request.url}` : `${request.url}`,
-      );
+      const url = addressOf(request, tunnel);
       const method = request.method as string;
       const own = Object.entries(request.headers).filter(([name]) => !/^(proxy-|host$|connection$)/.test(name));
       const headers = Object.fromEntries(own.map(([name, value]) => [name, String(value)]));
@@ -63,18 +84,40 @@ export function proxyFor({ surroundings, tick, contents, allowHosts, links }: We
     }
   }
 
+  async function contextFor(host: string) {
+    onDialled(host);
+    return (await authority()).contextFor(host);
+  }
+  const secured = (socket: Duplex, options: TLSSocketOptions) =>
+    new TLSSocket(socket, { isServer: true, ...options }).on("error", () => socket.destroy());
+
   const server = createServer(answer).on("connect", async (request: IncomingMessage, socket: Duplex) => {
     try {
       const host = new URL(`https://${request.url}`).hostname.replace(/^\[|]$/g, "");
-      const secureContext = await (await authority()).contextFor(host);
+      const secureContext = await contextFor(host);
       socket.write("HTTP/1.1 200 Connection established\r\n\r\n");
-      const inner = isPlain(request) ? socket : new TLSSocket(socket, { isServer: true, secureContext });
-      inner.on("error", () => socket.destroy());
+      const inner = isPlain(request) ? socket : secured(socket, { secureContext });
       tunnels.set(inner, request);
       server.emit("connection", inner);
     } catch {
       socket.destroy();
     }
   });
-  return server;
+  const accept = (socket: Socket, inner: Duplex = socket) => {
+    open.add(socket.on("close", () => open.delete(socket)));
+    server.emit("connection", inner);
+  };
+  return {
+    ports: [
+      [PORTS.proxy, accept],
+      [PORTS.http, accept],
+      [PORTS.https, (socket) => accept(socket, secured(socket, { SNICallback: callbackify(contextFor) }))],
+    ],
+    async drained() {
+      const deadline = performance.now() + MOST_DRAINING_MS;
+      // The second turn follows a whole poll, which accepts a connection if one is waiting.
+      await nextTurn().then(() => nextTurn());
+      while (open.size > 0 && performance.now() < deadline) await delay(1).then(() => nextTurn());
+    },
+  };
 }

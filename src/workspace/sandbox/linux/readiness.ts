@@ -14,7 +14,7 @@ const FIXES: [RegExp, string][] = [
     "As root, Duet also needs util-linux. Install it, or use another user.",
   ],
   [
-    /RTM_NEWADDR|uid map: Permission denied/,
+    /RTM_NEWADDR|(uid map|port_start): Permission denied/,
     "AppArmor restricts user namespaces here, as on Ubuntu 24.04. Allow them for bubblewrap: write " +
       "`abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }` to /etc/apparmor.d/bwrap, " +
       "and run `sudo systemctl reload apparmor`.",
@@ -38,6 +38,7 @@ export async function linuxProblem(): Promise<string | undefined> {
       files: new Map([[`${OWN}/start`, { bytes: "" }]]),
       closed: [],
       ports: new Map([[PORTS.tools, () => {}]]),
+      resolve: () => undefined,
     });
     await box.close();
   } catch (error) {
