@@ -65,6 +65,7 @@ export class LaterOutput {
   }
 
   #replace(text: string, spared: ReadonlySet<string>, replacement: (piece: string, place: string) => string): string {
+    if (this.#places.size === 0) return text;
     const replacing = (keyOf: typeof figureKey) => (piece: string) => {
       const key = keyOf(piece) ?? "";
       const place = this.#places.get(key);

@@ -14,7 +14,8 @@ export interface Labelled {
 
 export interface PersonalForm {
   kind: "email" | "card" | "iban" | "ssn" | "id" | "phone";
-  candidates: RegExp;
+  /** `anywhere` is many times quicker, and rules out most texts. */
+  candidates: Record<"anywhere" | "alone", RegExp>;
   holds(candidate: string, labelled: Labelled): boolean;
 }
 
@@ -23,7 +24,7 @@ export const digitsOf = (text: string): string => text.replace(/\D/g, "");
 /** Not the middle of a word or a number. In source code and JSON, `\n` is a break and its letter no part of a value. */
 const START = String.raw`(?:(?<![\w+\\])(?<!\d[.-])|(?<=\\[nrt]))`;
 const END = String.raw`(?!\w|[.-]\d)`;
-const standing = (body: string) => new RegExp(START + body + END, "g");
+const standing = (body: string) => ({ anywhere: new RegExp(body), alone: new RegExp(START + body + END, "g") });
 const PHONE = String.raw`\+?\(?\d(?:[ ().-]{0,2}\d){6,14}`;
 /** In `scheme://user:password@host`, the end only looks like an address. */
 const NOT_A_LOGIN = String.raw`(?<!:\/\/[\w.-]{0,64}:[^\s/@,"]{0,200}@)`;

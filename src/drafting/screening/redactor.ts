@@ -130,9 +130,12 @@ export class Redactor {
     const secret = (value: string) => standIn("secret", value, this.#secrets.get(value) ?? value);
     let result = replaced(text, this.#long, secret);
     for (const { kind, candidates, holds } of PERSONAL_FORMS)
-      result = result.replace(candidates, (value) =>
-        holds(value, this.#labelled) ? standIn(kind, value, kind === "email" ? folded(value) : digitsOf(value)) : value,
-      );
+      if (candidates.anywhere.test(result))
+        result = result.replace(candidates.alone, (value) =>
+          holds(value, this.#labelled)
+            ? standIn(kind, value, kind === "email" ? folded(value) : digitsOf(value))
+            : value,
+        );
     // These come last: one may be part of an address, and the rest of it would then not be known for one.
     result = replaced(result, this.#short, secret);
     return replaced(result, this.#names, (value) => standIn("name", value, folded(value).replace(/[\s_.-]+/g, " ")));
