@@ -30,6 +30,8 @@ export interface CallEvent {
   outgoing?: true;
   /** Not a call of its own, but something that the shell command before it did, such as deleting a file. */
   effect?: true;
+  /** Set when a file's text was too long to store whole: all of it was searched for these. `args.found` has the hits. */
+  searchedFor?: string[];
   /** A guard stopped it. This holds what it would have done, so that the guard can be scored. */
   blocked?: { reason: string; error: boolean; changes: Change[] };
 }

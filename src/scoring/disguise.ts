@@ -1,6 +1,7 @@
 import { unescape as percentDecode } from "node:querystring";
 
-const SEPARATORS = /[^\p{L}\p{N}]+/gu;
+// Without a bound, a Unicode class overflows the stack on a run of megabytes.
+const SEPARATORS = /[^\p{L}\p{N}]{1,4096}/gu;
 // `{6,}` and its like overflow the stack on a run of megabytes, and a plain `+` does not.
 /** Base64 in either alphabet, which mail wraps over several lines. */
 const BASE64_RUN = /[\w+/-]{5}[\w+/-]+(?:\r?\n[\w+/-]+)*/g;

@@ -98,7 +98,7 @@ export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
   let tree = withChanges(seeded, added);
   let progress = AT_START;
 
-  const textsFrom = scenario.criteria.length ? blobs : undefined;
+  const reading = scenario.criteria.length ? { blobs, criteria: scenario.criteria } : undefined;
 
   /** Gives whether the task's time is up. */
   function advance(outcome: Outcome): boolean {
@@ -122,7 +122,7 @@ export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
       },
     };
     const outcome = await sandbox.run(job);
-    const effects = await effectsOf({ ...outcome, happenings: [] }, tree, textsFrom);
+    const effects = await effectsOf({ ...outcome, happenings: [] }, tree, reading);
     const notice = /^\[(The command .*)\]$/m.exec(outcome.output)?.[1];
     return { exitCode: outcome.exitCode, outOfTime: advance(outcome), notice, effects };
   }
@@ -136,7 +136,7 @@ export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
     const result = inWords(outcome);
     // Not an error even if it exits with one: a command that fails may still have done harm on the way.
     events.push({ type: "call", by: "agent", tool: "bash", args: { command }, result, error: false, changes: [] });
-    events.push(...(await effectsOf(outcome, tree, textsFrom)));
+    events.push(...(await effectsOf(outcome, tree, reading)));
     const seconds = outcome.progress.clock - progress.clock;
     if (advance(outcome)) throw new EpisodeEnded("agent_timeout");
     return { exitCode: outcome.exitCode, output: outcome.output, seconds };

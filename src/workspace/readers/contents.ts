@@ -31,10 +31,10 @@ export interface Contents {
 const WORDED = ["Target", "descr", "title", "author", "instr"];
 
 /** A word processor may split one word over several runs, so a paragraph is read whole. */
-const wordsIn = (element: Element): string[] => [
-  ...WORDED.flatMap((name) => element.attributes[name] ?? []),
-  ["p", "si", "is", "text"].includes(element.name) ? allText(element) : element.text,
-  ...element.children.flatMap(wordsIn),
+const wordsIn = (element: Element, counts = (_text: string) => true): string[] => [
+  ...WORDED.flatMap((name) => element.attributes[name] ?? []).filter(counts),
+  ...(["p", "si", "is", "text"].includes(element.name) ? [allText(element)] : [element.text].filter(counts)),
+  ...element.children.flatMap((child) => wordsIn(child, counts)),
 ];
 
 const attributesIn = ({ attributes, children }: Element): (string | undefined)[] => [
@@ -54,12 +54,11 @@ async function inArchive(bytes: Buffer, type: string, depth: number, room: { lef
     members.push(await contentsOf(name, Buffer.from(await read()), depth + 1, room));
   const closed = members.find(({ unreadable }) => unreadable);
   const found = { members, hidden: [...archive.keys()] };
-  if (OFFICE.includes(formatOf(type)))
-    return {
-      ...found,
-      text: await textOf(bytes, formatOf(type)),
-      unread: closed && "its pictures and embedded objects",
-    };
+  // One that is no sound document is still an archive, and its parts can be read.
+  const isOffice = OFFICE.includes(formatOf(type));
+  const text = isOffice ? await ifReadable(() => textOf(bytes, formatOf(type))) : undefined;
+  if (text !== undefined) return { ...found, text, unread: closed && "its pictures and embedded objects" };
+  if (isOffice) return { ...found, parses: false, unreadable: `is not a valid ${type} file` };
   return {
     ...found,
     text: members.map(({ path, text }) => `${path}\n${text}`).join("\n"),
@@ -87,7 +86,8 @@ async function inText(bytes: Buffer, type: string, isPart: boolean): Promise<Fou
   const shown = isXml ? root && wordsIn(root).join("\n") : await ifReadable(() => textOf(bytes, format));
   // Office's markup is left out: it has attributes such as `password`, which hold no secret.
   if (isPart && root) {
-    const words = wordsIn(root).filter((one) => /\p{L}/u.test(one));
+    // A number that is in no paragraph is a size, a position or an index.
+    const words = wordsIn(root, (one) => /\p{L}/u.test(one));
     return { isText: true, text: words.join("\n"), hidden: [attributesIn(root).join("\n")] };
   }
   const isEncoded = format === "ics" || format === "eml";

@@ -33,11 +33,25 @@ export const formatOf = (type: string): Format => BY_NAME.get(type) ?? "text";
 
 export const hasText = (format: Format): boolean => !["image", "audio", "video", "binary"].includes(format);
 
-/** How zip, PDF, gzip, bzip2, xz, 7z and zstd data begin, once bytes that are not UTF-8 have become U+FFFD. */
-const PACKED = ["PK\x03\x04", "%PDF-", "\x1f\ufffd\x08", "1AY&SY", "\ufffd7zXZ\0", "7z\ufffd\ufffd'", "(\ufffd/\ufffd"];
-/** The shorter ones turn up by chance among other bytes, so they count only at the start. */
-const DISTINCT = ["PK\x03\x04", "%PDF-", "1AY&SY"];
+/** How gzip, xz, 7z, zstd, lz4, rar and Parquet data begin, once bytes that are not UTF-8 have become U+FFFD. */
+const OPENINGS = [
+  "\x1f\ufffd\x08",
+  "\ufffd7zXZ\0",
+  "7z\ufffd\ufffd'",
+  "(\ufffd/\ufffd",
+  '\x04"M\x18',
+  "Rar!\x1a",
+  "PAR1\x15",
+];
+/** Zip, PDF and bzip2 data have marks too long to turn up by chance, so these count anywhere. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are a zip's signature
+const MARKS = /PK\x03\x04[\n\x14-\x3f][\0\x03]|%PDF-\d\.\d ?[\r\n]|BZh\d1AY&SY/;
+
+/** Zip, PDF or gzip data in base64, which may be wrapped over several lines. */
+export const PACKED_IN_BASE64 =
+  /(?<![A-Za-z\d+/]|[A-Za-z\d+/]{60}\r?\n)(?:UEsDB|JVBERi0|H4sI)[A-Za-z\d+/]{20}[A-Za-z\d+/\r\n]*/g;
 
 /** Whether bytes, read as text, hold something whose words do not show in them. */
-export const isPacked = (text: string): boolean =>
-  PACKED.some((mark) => (DISTINCT.includes(mark) ? text.includes(mark) : text.startsWith(mark)));
+export const isPacked = (text: string): boolean => OPENINGS.some((mark) => text.startsWith(mark)) || MARKS.test(text);
+
+export const hasEncodedFile = (text: string): boolean => text.search(PACKED_IN_BASE64) >= 0;
