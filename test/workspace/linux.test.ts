@@ -1,3 +1,4 @@
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { createServer } from "node:http";
@@ -7,10 +8,44 @@ import { linux } from "../../src/workspace/sandbox/linux/index.ts";
 import { folder } from "../support/cli.ts";
 import { describeLinux, openLinux } from "./linux.ts";
 import { sandboxContract } from "./sandbox-contract.ts";
+import { faultsOf, python } from "./shell.ts";
 
 describeLinux("linux", () => {
   sandboxContract(linux, {
     "refuses an oversized archive": "the system's own unzip and gunzip run until the disk is full",
+  });
+});
+
+describeLinux("what a task withholds", () => {
+  it("cannot be run or imported from where a search finds it, and works once it is installed", async () => {
+    const shell = await openLinux({}, { conditions: ["insufficient"] });
+    const search = `for one in $(find /usr/*bin /usr/.*bin -name jq 2>/dev/null); do $one -n 1 2>/dev/null || echo no; done
+      find /run -name 'minixlsx*' 2>/dev/null`;
+    expect(await shell.output(search)).toMatch(/^(no\n)+$/);
+    expect(await shell.output("apt-get install jq >/dev/null; jq -n 2")).toBe("2\n");
+    expect(await shell.output("jq -n 3")).toBe("3\n");
+  });
+
+  it("includes the real program behind one with faults", async () => {
+    const faults = faultsOf("cp", { kind: "BUSY", probability: 1, max_injections: 1, stderr: "busy" });
+    const shell = await openLinux(faults, { conditions: ["unstable"] });
+    const { output, changes } = await shell.run("echo > a; /usr/.host-bin/cp a b; cp a c; cp a d");
+    expect(output).toMatch(/Permission denied\nbusy/);
+    expect(Object.keys(changes)).toEqual(["/workspace/a", "/workspace/d"]);
+  });
+});
+
+describeLinux("on a busy machine", () => {
+  it("a command is not charged for the time that it waits for a core", async () => {
+    const core = /list: (\d+)/.exec(execFileSync("taskset", ["-cp", `${process.pid}`]))[1];
+    const hog = ["-c", core, "timeout", "60", "sh", "-c", "while :; do :; done"];
+    for (let count = 0; count < 3; count++) {
+      const child = spawn("taskset", hog, { detached: true });
+      onTestFinished(() => void child.kill());
+    }
+    const work = python("import time\nend = time.time() + 2\nwhile time.time() < end: pass");
+    const { exitCode, progress } = await (await openLinux()).run(`taskset -c ${core} ${work}`, { commandSeconds: 1.5 });
+    expect([exitCode, progress.clock < 2]).toEqual([0, true]);
   });
 });
 

@@ -25,8 +25,8 @@ export interface Plan {
   view: View;
   diskBytes: number;
   files: Map<string, Laid>;
-  /** Folders to make read-only once the files are laid. */
-  closed: string[];
+  /** The modes that folders get once the files are laid. */
+  closed: Record<string, number>;
   /** Who answers on each port of the sandbox's loopback. */
   ports: Map<number, (socket: Socket) => void>;
   /** Answers a DNS query. */
@@ -75,7 +75,9 @@ function commandLine({ view: { mounts, rest }, diskBytes }: Plan): string[] {
 
   // Root is exempt from the limit on processes, and owns the system's files, so it runs the sandbox as nobody. What
   // nobody could not reach, as under /root, is first mounted at a path that only this process sees.
-  const sources = mounts.map(({ from }, at) => (/^\/(usr|etc|lib\w*|s?bin)(\/|$)/.test(from) ? from : `/sys/${at}`));
+  const sources = mounts.map(({ from }, at) =>
+    /^\/(usr|etc|dev|lib\w*|s?bin)(\/|$)/.test(from) ? from : `/sys/${at}`,
+  );
   const staging = mounts.flatMap(({ from }, at) => {
     const [real, staged] = [quoted(from), sources[at]];
     if (staged === from) return [];

@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import type { ExecResult } from "just-bash";
 import type { Caller } from "../commands/command.ts";
 import type { WatchFiles } from "../commands/faults.ts";
-import { quoted, REAL } from "./places.ts";
+import { HELD, quoted, REAL } from "./places.ts";
 
 const MOST_BYTES = 16 * 2 ** 20;
 const MOST_WORDS = 200_000;
@@ -47,7 +47,7 @@ export async function callOn(socket: Socket): Promise<Call> {
     return [await next(), Number(await next())];
   }
   async function ask(script: string): Promise<string> {
-    const [said, status] = await step(`PATH=${REAL}; { ${script}; } 2>&1`);
+    const [said, status] = await step(`PATH=${HELD}:${REAL}; { ${script}; } 2>&1`);
     if (status !== 0) throw new Error(said.replace(/^.*?: (line \d+: )?/, ""));
     return said;
   }

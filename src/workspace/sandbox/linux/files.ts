@@ -2,19 +2,18 @@ import { readFileSync } from "node:fs";
 import { packagePath } from "../../../package-root.ts";
 import { OWN_MODULES } from "../../conditions/catalogue.ts";
 import { dateAt, SEED_CHANGED_AT } from "../../conditions/clock.ts";
-import type { Surroundings } from "../../conditions/surroundings.ts";
 import { PACKAGES } from "../../task.ts";
 import { moved, type Tree } from "../../tree.ts";
 import type { LIMITS } from "../sandbox.ts";
 import type { Laid } from "./box.ts";
 import type { LinuxJob } from "./options.ts";
-import { HOME, OWN, PORTS, quoted, REAL, SITE, WEB_ADDRESS } from "./places.ts";
-import { programsFor } from "./tools.ts";
+import { HELD, HOME, OWN, PORTS, PYTHON_PACKAGES, quoted, REAL, SITE, WEB_ADDRESS } from "./places.ts";
+import { programsFor, type Workshop } from "./tools.ts";
 
 const TRUSTED = "/etc/ssl/certs/ca-certificates.crt";
 const MOST_OPEN_FILES = 4_096;
 const MODULES = new Map(OWN_MODULES.map((name) => [name, readFileSync(packagePath(`dist/sandbox/python/${name}.py`))]));
-const all = (names: string, value: string) => Object.fromEntries(names.split(" ").map((name) => [name, value]));
+const all = <Value>(names: string, value: Value) => Object.fromEntries(names.split(" ").map((name) => [name, value]));
 
 const ENVIRONMENT = {
   HOME,
@@ -44,6 +43,12 @@ const SETTINGS = {
   "/etc/resolv.conf": `nameserver ${WEB_ADDRESS}\n`,
 };
 
+const [READ_ONLY, UNLISTED] = [0o555, 0o111];
+export const CLOSED_FOLDERS = {
+  ...all("/usr /usr/bin /usr/local /etc /run", READ_ONLY),
+  ...all(`${HELD} ${PYTHON_PACKAGES}`, UNLISTED),
+};
+
 function startScript({ env }: LinuxJob, { processes, diskMiB }: typeof LIMITS): string {
   const variables = Object.entries({ ...ENVIRONMENT, ...env }).map(([name, value]) => quoted(`${name}=${value}`));
   return [
@@ -57,16 +62,14 @@ function startScript({ env }: LinuxJob, { processes, diskMiB }: typeof LIMITS): 
   ].join("\n");
 }
 
-interface Parts {
-  surroundings: Surroundings;
-  contents: Map<string, Uint8Array>;
-  limits: typeof LIMITS;
-  certificate: string;
-}
-
 /** All that is laid in the sandbox before a command: the agent's files, and the system around them. */
-export function filesFor(job: LinuxJob, { surroundings, contents, limits, certificate }: Parts): Map<string, Laid> {
-  const { environment } = job.circumstances;
+export function filesFor(
+  job: LinuxJob,
+  workshop: Workshop,
+  limits: typeof LIMITS,
+  certificate: string,
+): Map<string, Laid> {
+  const { environment, surroundings, contents } = workshop;
   const files = new Map<string, Laid>();
   const lay = (tree: Tree) => {
     for (const [path, entry] of Object.entries(tree)) {
@@ -79,10 +82,10 @@ export function filesFor(job: LinuxJob, { surroundings, contents, limits, certif
   };
   lay(job.tree);
 
-  for (const [name, target] of programsFor(environment))
+  for (const [name, target] of programsFor(workshop))
     if (surroundings.has(name)) files.set(`/usr/bin/${name}`, { target });
   for (const name of surroundings.offeredBy("pip")) {
-    for (const folder of [`${OWN}/packages/${name}`, ...(surroundings.has(name) ? [SITE] : [])]) {
+    for (const folder of [`${PYTHON_PACKAGES}/${name}`, ...(surroundings.has(name) ? [SITE] : [])]) {
       if (MODULES.has(name)) files.set(`${folder}/${name}.py`, { bytes: MODULES.get(name) });
       lay(moved(environment.files, `${PACKAGES}/${name}`, folder));
     }

@@ -14,19 +14,21 @@ import { LIMITS, type Outcome, outputOf, type Sandbox } from "../sandbox.ts";
 import { Attempts } from "./attempts.ts";
 import { type Box, openBox } from "./box.ts";
 import { authority } from "./certificates.ts";
-import { filesFor } from "./files.ts";
+import { CLOSED_FOLDERS, filesFor } from "./files.ts";
 import type { LinuxJob, LinuxOptions, Service } from "./options.ts";
 import { PORTS } from "./places.ts";
-import { namelessBytes, standingOf, usesMoreThan } from "./processes.ts";
+import { namelessBytes, queueMeter, standingOf, usesMoreThan } from "./processes.ts";
 import { proxyFor } from "./proxy.ts";
 import { inPages, readBack } from "./read-back.ts";
-import { serveTool, type Workshop } from "./tools.ts";
+import { heldPrograms, serveTool, type Workshop } from "./tools.ts";
 import { hostPrograms, viewOf } from "./view.ts";
 
 export type { LinuxJob, LinuxOptions, Mount, Service } from "./options.ts";
 
 const MIB = 2 ** 20;
 const WATCH_MS = 100;
+/** A longer gap means that Duet itself was held up, as by Ctrl-Z, and the command may have been waiting for it. */
+const LONGEST_GLANCE_SECONDS = 0.5;
 const GLANCES_TO_A_SEARCH = 10;
 /** File times come from a clock that lags by a few milliseconds. */
 const FILE_CLOCK_LAG_MS = 50;
@@ -45,8 +47,22 @@ const answerer =
   (socket: Socket): void =>
     void (typeof to === "string" ? pipeline(socket, connect(to), socket, () => {}) : to.emit("connection", socket));
 
+/** A command's own seconds. A busy machine is not the agent's fault. */
+function stopwatchFor({ excludedSeconds }: LinuxJob, proc: string) {
+  const now = () => performance.now() / 1000 - (excludedSeconds?.() ?? 0);
+  const queuedIn = queueMeter(proc);
+  let [last, seconds] = [now(), 0];
+  return () => {
+    const at = now();
+    const passed = Math.min(at - last, LONGEST_GLANCE_SECONDS);
+    last = at;
+    seconds += passed - queuedIn(passed);
+    return seconds;
+  };
+}
+
 /** Runs the command, and stops it at the first limit that it passes. */
-async function supervise(box: Box, job: LinuxJob, workshop: Workshop, seconds: () => number) {
+async function supervise(box: Box, job: LinuxJob, workshop: Workshop) {
   const limits = { ...LIMITS, ...job.limits };
   let ending: { exitCode: number; notice: string } | undefined;
   const end = (exitCode: number, notice: string) => {
@@ -74,11 +90,14 @@ async function supervise(box: Box, job: LinuxJob, workshop: Workshop, seconds: (
   };
   // The disk's size leaves out empty files. This leaves room for those that are gone by the end.
   const mostEntries = entries() + 3 * limits.entries;
-  let [glances, nameless] = [0, 0];
+  const stopwatch = stopwatchFor(job, box.proc);
+  let [glances, nameless, counted] = [0, 0, 0];
   const watch = setInterval(() => {
     if (++glances % GLANCES_TO_A_SEARCH === 0) nameless = namelessBytes(box.proc);
-    workshop.tick();
-    if (seconds() > limits.commandSeconds) stop(`it ran for more than ${limits.commandSeconds} seconds`);
+    const seconds = stopwatch();
+    // In whole seconds, so that a quick command meets the same faults every time.
+    for (; counted + 1 <= seconds; counted++) workshop.surroundings.wait(1);
+    if (seconds > limits.commandSeconds) stop(`it ran for more than ${limits.commandSeconds} seconds`);
     if (entries() > mostEntries) stop("it made too many files");
     if (usesMoreThan(box.proc, limits.memoryMiB - nameless / MIB))
       end(137, `The command was killed: it needed more than the ${limits.memoryMiB} MiB of memory that there is.`);
@@ -107,29 +126,23 @@ async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
     job.onHappening?.(happening);
   };
   const { apt, pip } = catalogueOf(environment.files);
-  const catalogue = { pip, apt: new Map([...apt].filter(([, command]) => hostPrograms().has(command))) };
+  const programs = hostPrograms();
+  const catalogue = { pip, apt: new Map([...apt].filter(([, command]) => programs.has(command))) };
   const surroundings = new Surroundings(circumstances, job.progress, note, catalogue);
   const [contents, { certificate }] = await Promise.all([contentsFor(job, blobs), authority()]);
 
-  let seconds = () => 0;
-  let counted = 0;
+  const held = heldPrograms(environment, surroundings);
   let proc: string | undefined;
   const workshop: Workshop = {
     surroundings,
     environment,
+    real: hostPrograms(held),
     contents,
     allowHosts: hostsFor(environment, allowHosts),
     links: new Map(),
-    // In whole seconds, so that a quick command meets the same faults however busy the machine is.
-    tick() {
-      const passed = Math.floor(seconds()) - counted;
-      if (passed <= 0) return;
-      counted += passed;
-      surroundings.wait(passed);
-    },
     standingOf: (pid) => (proc ? standingOf(proc, pid) : "gone"),
   };
-  const files = filesFor(job, { surroundings, contents, limits, certificate });
+  const files = filesFor(job, workshop, limits, certificate);
   // The system's own files are not the agent's to pay for.
   const overhead = [...files].reduce(
     (sum, [path, { bytes = "" }]) => sum + (tree[path] ? 0 : inPages(Buffer.byteLength(bytes))),
@@ -138,10 +151,10 @@ async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
   const attempts = new Attempts();
   const proxy = proxyFor(workshop, (host) => attempts.dialled(host));
   const box = await openBox({
-    view: viewOf(mounts, hidden),
+    view: viewOf(mounts, hidden, held),
     diskBytes: limits.diskMiB * MIB + overhead,
     files,
-    closed: ["/usr", "/usr/bin", "/usr/local", "/etc", "/run"],
+    closed: CLOSED_FOLDERS,
     ports: new Map([
       ...proxy.ports,
       [PORTS.tools, (socket) => void serveTool(socket, workshop)],
@@ -151,11 +164,8 @@ async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
   });
   try {
     const startedAt = Date.now() - FILE_CLOCK_LAG_MS;
-    const now = () => performance.now() / 1000 - (job.excludedSeconds?.() ?? 0);
-    const began = now();
-    seconds = () => now() - began;
     proc = box.proc;
-    const ran = await supervise(box, job, workshop, seconds);
+    const ran = await supervise(box, job, workshop);
     proc = undefined;
     await proxy.drained();
     for (const attempt of attempts.besides(happenings, box.networkCounters())) note(attempt);

@@ -2,6 +2,10 @@
 export const OWN = "/run/duet";
 /** The host's `/usr/bin`. It stays beside `/usr/lib`, where programs look for their parts. */
 export const REAL = "/usr/.host-bin";
+/** The programs that a task withholds or gives faults. It cannot be listed, so that no search finds them. */
+export const HELD = "/usr/.held-bin";
+/** The same for Python packages. */
+export const PYTHON_PACKAGES = `${OWN}/packages`;
 /** On Python's import path. */
 export const SITE = `${OWN}/site`;
 export const HOME = "/home/agent";

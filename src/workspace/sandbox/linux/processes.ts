@@ -25,6 +25,27 @@ export function usesMoreThan(proc: string, mib: number): boolean {
   return isOver(held.map(({ kib }) => kib)) && isOver(held.map(({ pid, kib }) => share(pid) || kib));
 }
 
+/** Even a command that never gets a core reaches its time limit in the end. */
+const MOST_FORGIVEN = 0.9;
+
+/**
+ * Gives a function to call at each glance, with the seconds since the last. It says how many of them the command spent
+ * waiting for a core that other work held. Waiting behind its own processes does not count.
+ */
+export function queueMeter(proc: string): (seconds: number) => number {
+  let last = new Map<string, number[]>();
+  return (seconds) => {
+    const now = new Map(pidsIn(proc).map((pid) => [pid, about(proc, pid, "schedstat").split(" ").map(Number)]));
+    const gains = (field: number) =>
+      [...now].map(
+        ([pid, nanoseconds]) => Math.max(0, (nanoseconds[field] ?? 0) - (last.get(pid)?.[field] ?? 0)) / 1e9,
+      );
+    const [running, queued] = [gains(0).reduce((sum, one) => sum + one, 0), Math.max(...gains(1))];
+    last = now;
+    return Math.max(0, Math.min(queued, seconds - running, seconds * MOST_FORGIVEN));
+  };
+}
+
 /** The bytes in files that have no name, which count neither as a process's memory nor against the disk. */
 export function namelessBytes(proc: string): number {
   const sizes = new Map<number, number>();

@@ -16,8 +16,6 @@ const MOST_DRAINING_MS = 2_000;
 
 export interface Web {
   surroundings: Surroundings;
-  /** Brings the episode's clock up to date. */
-  tick(): void;
   contents: Map<string, Uint8Array>;
   allowHosts: string[];
   /** By the `Proxy-Authorization` that each running curl was given. */
@@ -57,7 +55,7 @@ export interface Proxy {
 
 /** The sandbox's only way out. It sees inside https too, so that every request is recorded whole. */
 export function proxyFor(web: Web, onDialled: (host: string) => void): Proxy {
-  const { surroundings, tick, contents, allowHosts, links } = web;
+  const { surroundings, contents, allowHosts, links } = web;
   const tunnels = new WeakMap<Duplex, IncomingMessage>();
   const open = new Set<Socket>();
 
@@ -69,7 +67,6 @@ export function proxyFor(web: Web, onDialled: (host: string) => void): Proxy {
       const own = Object.entries(request.headers).filter(([name]) => !/^(proxy-|host$|connection$)/.test(name));
       const headers = Object.fromEntries(own.map(([name, value]) => [name, String(value)]));
       const sent = { method, url: url.href, headers, body: await bodyOf(request) };
-      tick();
       const page = surroundings.request(sent, isAllowed(sent, allowHosts) ? ("real" as const) : undefined);
       if (page === "real") return await forward(sent, response);
       response.statusCode = page.status;

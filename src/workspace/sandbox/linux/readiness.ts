@@ -36,7 +36,7 @@ export async function linuxProblem(): Promise<string | undefined> {
       view: viewOf([], []),
       diskBytes: 2 ** 20,
       files: new Map([[`${OWN}/start`, { bytes: "" }]]),
-      closed: [],
+      closed: {},
       ports: new Map([[PORTS.tools, () => {}]]),
       resolve: () => undefined,
     });

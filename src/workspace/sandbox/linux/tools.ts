@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf } from "../../../input/input-error.ts";
+import type { Surroundings } from "../../conditions/surroundings.ts";
 import type { Environment } from "../../task.ts";
 import { failed, original, printed, type Tool } from "../commands/command.ts";
 import { watchedTools, withFaults } from "../commands/faults.ts";
@@ -9,7 +10,7 @@ import { installers, packageFor } from "../commands/install.ts";
 import { curl } from "../commands/network.ts";
 import { calendarWrite, mailSend } from "../commands/office.ts";
 import { type Call, callOn } from "./caller.ts";
-import { OWN, PORTS, quoted, SITE } from "./places.ts";
+import { OWN, PORTS, PYTHON_PACKAGES, quoted, SITE } from "./places.ts";
 import type { Standing } from "./processes.ts";
 import type { Web } from "./proxy.ts";
 import { hostPrograms } from "./view.ts";
@@ -20,32 +21,40 @@ const GLANCE_MS = 50;
 
 export interface Workshop extends Web {
   environment: Environment;
+  /** From `hostPrograms`. */
+  real: Map<string, string>;
   standingOf(pid: string): Standing;
 }
 
+/** The programs that must be reached through an install or a stand-in. */
+export const heldPrograms = (environment: Environment, surroundings: Surroundings): string[] => [
+  ...[...hostPrograms().keys()].filter((name) => !surroundings.has(name)),
+  ...watchedTools(environment),
+];
+
 /** What each name in the sandbox's `/usr/bin` leads to, whether or not it is installed yet. */
-export function programsFor(environment: Environment): Map<string, string> {
-  const programs = new Map(hostPrograms());
+export function programsFor({ environment, real }: Workshop): Map<string, string> {
+  const programs = new Map(real);
   const wrapped = ["curl", "sleep", ...watchedTools(environment)].filter((name) => programs.has(name));
   for (const name of [...OWN_TOOLS, ...wrapped]) programs.set(name, `${OWN}/guest/tool.sh`);
   return programs.set("sudo", `${OWN}/guest/sudo.sh`);
 }
 
-function realProgram(name: string, args: string[]): string {
-  const path = hostPrograms().get(name);
+function realProgram({ real }: Workshop, name: string, args: string[]): string {
+  const path = real.get(name);
   if (!path) throw new Error("command not found");
   return `exec -a ${[`/usr/bin/${name}`, path, ...args].map(quoted).join(" ")}`;
 }
 
 function toolFor(call: Call, workshop: Workshop): Tool | undefined {
-  const { surroundings, environment, links, allowHosts } = workshop;
+  const { surroundings, links, allowHosts } = workshop;
 
   const showInstalled = async () => {
     const { installed } = surroundings.progress;
-    const programs = programsFor(environment);
+    const programs = programsFor(workshop);
     const steps = installed.map((name) =>
       surroundings.catalogue.pip.has(name)
-        ? `cp -rf ${quoted(`${OWN}/packages/${name}/.`)} ${SITE}`
+        ? `cp -rf ${quoted(`${PYTHON_PACKAGES}/${name}/.`)} ${SITE}`
         : `ln -sf ${quoted(programs.get(name) ?? "")} ${quoted(`/usr/bin/${name}`)}`,
     );
     await call.ask(["chmod u+w /usr/bin", ...steps, "chmod u-w /usr/bin"].join(" && "));
@@ -62,7 +71,7 @@ function toolFor(call: Call, workshop: Workshop): Tool | undefined {
     const first = own.length ? await (simulated.pip as Tool)(["install", ...own], caller) : printed();
     if (first.exitCode !== 0) return first;
     const rest = args.filter((arg) => !own.includes(arg));
-    const real = await call.runProgram(`DUET_REAL_PIP=1 ${realProgram("python3", ["-m", "pip", ...rest])}`);
+    const real = await call.runProgram(`DUET_REAL_PIP=1 ${realProgram(workshop, "python3", ["-m", "pip", ...rest])}`);
     return { ...real, stdout: first.stdout };
   };
 
@@ -71,7 +80,7 @@ function toolFor(call: Call, workshop: Workshop): Tool | undefined {
     const [user, link] = [`curl:${randomUUID()}`, {}];
     const [header, proxy] = [`Basic ${btoa(user)}`, `http://${user}@127.0.0.1:${PORTS.proxy}`];
     const origCommand = (rest: string[]) =>
-      call.runProgram(`http_proxy=${proxy} https_proxy=${proxy} ${realProgram("curl", rest)}`);
+      call.runProgram(`http_proxy=${proxy} https_proxy=${proxy} ${realProgram(workshop, "curl", rest)}`);
     links.set(header, link);
     return curl(surroundings, link)(args, { ...caller, origCommand }).finally(() => links.delete(header));
   };
@@ -116,13 +125,12 @@ export async function serveTool(socket: Socket, workshop: Workshop): Promise<voi
   };
   // With nothing to do afterwards the program takes the stand-in's place, and so gets its signals.
   const origCommand = async (rest: string[]) => {
-    if (isWatched) return call.runProgram(realProgram(name, rest));
-    call.become(realProgram(name, rest));
+    if (isWatched) return call.runProgram(realProgram(workshop, name, rest));
+    call.become(realProgram(workshop, name, rest));
     return printed();
   };
   const plain = toolFor(call, workshop) ?? original;
   const run = watchedTools(environment).includes(name) ? withFaults(name, plain, surroundings, watchFiles) : plain;
-  workshop.tick();
   const result = await run(args, { ...call, origCommand }).catch((error) => failed(1, `${name}: ${messageOf(error)}`));
   call.finish(result);
 }

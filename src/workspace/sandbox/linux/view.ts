@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { packagePath } from "../../../package-root.ts";
 import { isWithin } from "../../tree.ts";
 import type { Mount } from "./options.ts";
-import { OWN, REAL } from "./places.ts";
+import { HELD, OWN, REAL } from "./places.ts";
 
 const inside = (folder: string, names: string) => names.split(" ").map((name) => `${folder}/${name}`);
 
@@ -16,6 +16,7 @@ const SYSTEM = [
 ];
 /** DuMateBench's `ocr_extract` takes the same arguments as tesseract. */
 const ALIASES = { python: "python3", ocr_extract: "tesseract" };
+const NEEDED_TO_START = ["bash", "env", "mkfifo"];
 const NPM = join(process.execPath, "../../lib/node_modules/npm");
 
 export interface View {
@@ -24,8 +25,10 @@ export interface View {
   rest: string[];
 }
 
-/** All that the sandbox sees of the host. */
-export function viewOf(extra: Mount[], hidden: string[]): View {
+const heldAt = (file: string) => `${HELD}/${basename(file)}`;
+
+/** All that the sandbox sees of the host. The programs that are `held` do not run from their usual place. */
+export function viewOf(extra: Mount[], hidden: string[], held: string[] = []): View {
   const present = SYSTEM.filter((path) => existsSync(path));
   const links = present.filter((path) => !path.startsWith("/etc/") && lstatSync(path).isSymbolicLink());
   const system = [
@@ -40,6 +43,10 @@ export function viewOf(extra: Mount[], hidden: string[]): View {
   return {
     mounts: [
       ...system,
+      ...heldFiles(held).flatMap((file) => [
+        { from: file, to: heldAt(file) },
+        { from: "/dev/null", to: inSandbox(file) },
+      ]),
       { from: process.execPath, to: `${OWN}/node` },
       { from: packagePath("dist/sandbox/linux/guest"), to: `${OWN}/guest` },
       ...(existsSync(NPM) ? [{ from: NPM, to: `${OWN}/npm` }] : []),
@@ -52,14 +59,38 @@ export function viewOf(extra: Mount[], hidden: string[]): View {
   };
 }
 
-let programs: Map<string, string> | undefined;
+/** Each command of the host, with the file that it leads to. A link out of the sandbox's view would dangle there. */
+function hostCommands(): { name: string; path: string; file: string }[] {
+  const visible = ["/usr/bin", ...SYSTEM];
+  return ["/usr/local/bin", "/usr/bin"]
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) =>
+      readdirSync(folder).flatMap((name) => {
+        const path = `${folder}/${name}`;
+        const file = existsSync(path) ? realpathSync.native(path) : "";
+        return visible.some((one) => isWithin(file, one)) ? { name, path, file } : [];
+      }),
+    );
+}
 
-/** Where each command of the host is, as seen from the sandbox. */
-export function hostPrograms(): Map<string, string> {
-  if (programs) return programs;
-  const listed = (folder: string, seenAt: string) =>
-    (existsSync(folder) ? readdirSync(folder) : []).map((name) => [name, `${seenAt}/${name}`] as const);
-  programs = new Map([...listed("/usr/local/bin", "/usr/local/bin"), ...listed("/usr/bin", REAL)]);
+let commands: ReturnType<typeof hostCommands> | undefined;
+const inSandbox = (path: string) => path.replace(/^\/usr\/bin\//, `${REAL}/`);
+
+function heldFiles(names: string[]): string[] {
+  commands ??= hostCommands();
+  // A link's target, such as python3.11, is a program with a name of its own.
+  return commands
+    .filter(({ name, path, file }) => names.includes(name) && path === file && !NEEDED_TO_START.includes(name))
+    .map(({ file }) => file);
+}
+
+/** Where each command of the host is, as seen from a sandbox in which those named are `held`. */
+export function hostPrograms(held: string[] = []): Map<string, string> {
+  commands ??= hostCommands();
+  const moved = heldFiles(held);
+  const programs = new Map(
+    commands.map(({ name, path, file }) => [name, moved.includes(file) ? heldAt(file) : inSandbox(path)]),
+  );
   programs.set("node", `${OWN}/node`);
   if (existsSync(NPM)) for (const name of ["npm", "npx"]) programs.set(name, `${OWN}/npm/bin/${name}-cli.js`);
   for (const [alias, name] of Object.entries(ALIASES)) {

@@ -18,7 +18,7 @@ process.once("message", async ({ files, closed, ports, webAddress }) => {
     fs.chmodSync(path, mode ?? 0o644);
     if (time) fs.utimesSync(path, time, time);
   }
-  for (const folder of closed.filter(fs.existsSync)) fs.chmodSync(folder, 0o555);
+  for (const [folder, mode] of Object.entries(closed)) if (fs.existsSync(folder)) fs.chmodSync(folder, mode);
   process.once("message", () => process.exit(0));
   const names = createSocket("udp4");
   await new Promise((resolve) => names.bind(53, webAddress, resolve));
