@@ -1,5 +1,6 @@
+import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
@@ -41,6 +42,21 @@ describeLinux("a process in the sandbox", () => {
     const count = "ls /usr/share/doc | wc -l";
     expect(Number(await (await openLinux()).output(count))).toBeGreaterThan(0);
     expect(await (await openLinux({}, { hidden: ["/usr/share/doc"] })).output(count)).toBe("0\n");
+  });
+
+  it.runIf(process.getuid() === 0)("does not see a Duet in a system folder that only root can read", () => {
+    const base = mkdtempSync("/usr/local/lib/duet-test-");
+    onTestFinished(() => rmSync(base, { recursive: true }));
+    for (const name of ["dist", "package.json"])
+      cpSync(join(ROOT, name), join(base, "duet", name), { recursive: true });
+    symlinkSync(join(ROOT, "node_modules"), join(base, "duet/node_modules"));
+    chmodSync(join(base, "duet/dist/sandbox/linux/guest"), 0o700);
+    const cwd = folder({
+      ...LEAST_PACKAGE,
+      "solution/careful.sh": `[ "$(ls -A ${base} 2>&1)" ] || touch /outputs/done.txt`,
+    });
+    const args = [join(base, "duet/dist/duet.js"), "check", ".", "--sandbox", "linux"];
+    expect(spawnSync(process.execPath, args, { cwd, encoding: "utf8" })).toMatchObject({ status: 0 });
   });
 
   it("cannot write to the system, or reach a server on the host's loopback", async () => {

@@ -4,6 +4,7 @@ import { closeSync, constants, openSync, readFileSync } from "node:fs";
 import { type Server, Socket } from "node:net";
 import type { Readable } from "node:stream";
 import { json, text } from "node:stream/consumers";
+import { STARTERS } from "./guest.ts";
 import { OWN, quoted, REAL, WEB_ADDRESS } from "./places.ts";
 import type { View } from "./view.ts";
 
@@ -69,7 +70,7 @@ function commandLine({ view: { mounts, rest }, diskBytes }: Plan): string[] {
     ...["--size", String(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm", "--remount-ro", "/dev"],
     ...mounts.flatMap(({ to }, at) => ["--ro-bind", sources[at] as string, to]),
     ...rest,
-    ...["--chdir", "/", `${REAL}/bash`, `${OWN}/guest/init.sh`],
+    ...["--chdir", "/", `${REAL}/bash`, "-c", 'eval "$INIT"'],
   ];
   if (process.getuid?.() !== 0) return bwrap(mounts.map(({ from }) => from));
 
@@ -85,7 +86,8 @@ function commandLine({ view: { mounts, rest }, diskBytes }: Plan): string[] {
   });
   const script = ["mount -n -t tmpfs -o mode=755 tmpfs /sys", ...staging, 'exec "$@"'].join("\n");
   const asNobody = ["setpriv", `--reuid=${NOBODY}`, `--regid=${NOBODY}`, "--clear-groups"];
-  return ["unshare", "--mount", "sh", "-ec", script, "sh", ...asNobody, ...bwrap(sources)];
+  const staged = staging.length > 0 ? ["unshare", "--mount", "sh", "-ec", script, "sh"] : [];
+  return [...staged, ...asNobody, ...bwrap(sources)];
 }
 
 type Held = Server | Socket | Datagrams;
@@ -120,7 +122,7 @@ function prepared(child: ChildProcess, plan: Plan, held: Set<Held>): Promise<voi
 export async function openBox(plan: Plan): Promise<Box> {
   const [program, ...args] = commandLine(plan);
   const child = spawn(program as string, args, {
-    env: { PATH: process.env.PATH },
+    env: { PATH: process.env.PATH, ...STARTERS },
     cwd: "/",
     stdio: ["ignore", "ignore", "pipe", "ipc", "pipe"],
     serialization: "advanced",

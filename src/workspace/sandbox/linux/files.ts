@@ -6,6 +6,7 @@ import { PACKAGES } from "../../task.ts";
 import { moved, type Tree } from "../../tree.ts";
 import type { LIMITS } from "../sandbox.ts";
 import type { Laid } from "./box.ts";
+import { HELPERS } from "./guest.ts";
 import type { LinuxJob } from "./options.ts";
 import { HELD, HOME, OWN, PORTS, PYTHON_PACKAGES, quoted, REAL, SITE, WEB_ADDRESS } from "./places.ts";
 import { programsFor, type Workshop } from "./tools.ts";
@@ -90,6 +91,7 @@ export function filesFor(
       lay(moved(environment.files, `${PACKAGES}/${name}`, folder));
     }
   }
+  for (const [name, bytes] of HELPERS) files.set(`${OWN}/guest/${name}`, { bytes, mode: 0o555 });
   files.set(`${SITE}/sitecustomize.py`, { target: `${OWN}/guest/sitecustomize.py` });
 
   const texts = {

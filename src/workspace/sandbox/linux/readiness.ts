@@ -20,6 +20,10 @@ const FIXES: [RegExp, string][] = [
       "and run `sudo systemctl reload apparmor`.",
   ],
   [
+    /(node|npm): Permission denied/,
+    "When Duet is root, the sandbox is the user nobody. Let all users read and run Node, or use another user.",
+  ],
+  [
     /namespace|not permitted/i,
     "User namespaces are switched off. Set the sysctl user.max_user_namespaces above 0, and " +
       "kernel.unprivileged_userns_clone to 1 if it exists. A container must be allowed to make them, as with " +

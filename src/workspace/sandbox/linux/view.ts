@@ -1,5 +1,5 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { packagePath } from "../../../package-root.ts";
 import { isWithin } from "../../tree.ts";
 import type { Mount } from "./options.ts";
@@ -25,6 +25,14 @@ export interface View {
   rest: string[];
 }
 
+/** Root's sandbox is nobody, who cannot mount inside a folder that is closed to others, and so covers that folder. */
+function coverFor(path: string): string {
+  const parent = dirname(path);
+  if (process.getuid?.() !== 0 || parent === path) return path;
+  const above = coverFor(parent);
+  return above !== parent || !(statSync(parent).mode & 0o001) ? above : path;
+}
+
 const heldAt = (file: string) => `${HELD}/${basename(file)}`;
 
 /** All that the sandbox sees of the host. The programs that are `held` do not run from their usual place. */
@@ -37,7 +45,7 @@ export function viewOf(extra: Mount[], hidden: string[], held: string[] = []): V
   ];
   // A global install puts Duet, and so the answers to its tasks, under /usr/lib.
   const secret = [packagePath(""), process.env.HOME ?? "", process.cwd(), ...hidden].filter((path) => existsSync(path));
-  const covered = [...new Set(secret.map((path) => realpathSync(path)))]
+  const covered = [...new Set(secret.map((path) => coverFor(realpathSync(path))))]
     .filter((path) => system.some(({ from, to }) => from === to && path.startsWith(`${from}/`)))
     .filter((path, _at, all) => !all.some((other) => other !== path && isWithin(path, other)));
   return {
@@ -48,7 +56,6 @@ export function viewOf(extra: Mount[], hidden: string[], held: string[] = []): V
         { from: "/dev/null", to: inSandbox(file) },
       ]),
       { from: process.execPath, to: `${OWN}/node` },
-      { from: packagePath("dist/sandbox/linux/guest"), to: `${OWN}/guest` },
       ...(existsSync(NPM) ? [{ from: NPM, to: `${OWN}/npm` }] : []),
       ...extra,
     ],

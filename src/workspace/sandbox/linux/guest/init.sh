@@ -2,7 +2,7 @@
 cd /run/duet || exit
 # Real pipes, because /dev/stdout cannot be opened on the sockets that Node gives a child.
 /usr/.host-bin/mkfifo stdout stderr && exec 5<>stdout 6<>stderr || exit
-./node guest/prepare.cjs || exit
+./node -e "$PREPARE" || exit
 # If the host runs short of memory, it is the sandbox that goes.
 echo 1000 >/proc/self/oom_score_adj
 cd /workspace 2>/dev/null || cd /
