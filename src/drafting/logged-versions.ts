@@ -30,11 +30,12 @@ export function placeOfName(text: string, path: string): number {
   return -1;
 }
 
-/** Finds the paths that a text may name, by the longest word of each name, so that not every path is tried on every text. */
+/** Finds the paths that a text may name, by one word of each name, so that not every path is tried on every text. */
 function indexOf(paths: string[]): (text: string) => string[] {
   const byWord = new Map<string, string[]>();
   for (const path of new Set(paths)) {
-    const [word = ""] = (posix.basename(path).match(/\w+/g) ?? []).toSorted((a, b) => b.length - a.length);
+    const sharing = (word: string) => byWord.get(word)?.length ?? 0;
+    const [word = ""] = (posix.basename(path).match(/\w+/g) ?? []).toSorted((a, b) => sharing(a) - sharing(b));
     if (!byWord.get(word)?.push(path)) byWord.set(word, [path]);
   }
   return (text) => ["", ...new Set(text.match(/\w+/g))].flatMap((word) => byWord.get(word) ?? []);

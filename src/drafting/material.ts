@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Cut } from "./cutoff.ts";
 import { type Message, shownText, timestampOf } from "./log.ts";
+import { placeOfName } from "./logged-versions.ts";
 import { restore, type Workspace } from "./restore.ts";
 import { figuresOf, keysOf, LaterOutput, type Source } from "./screening/leaks.ts";
 import { type SeedFile, type SeedOptions, seedOf } from "./seed.ts";
@@ -31,8 +32,9 @@ export interface Material {
   leaksInInstruction(instruction: string): Leak[];
 }
 
+/** Chinese puts no space before a name, so one in other letters may come with the words before it. */
 const FILE_NAME =
-  /(?<![\w.-])[\w.-]{1,200}\.(?:csv|tsv|xlsx?|docx?|pptx?|pdf|txt|md|json|ya?ml|xml|html|zip|png|jpe?g|svg|py|[jt]s|sql|log|ics|eml)\b/gi;
+  /(?<![\w.-])(?:[\w.-]{1,200}|[\p{L}\w-]{0,20}[^\P{L}\w])\.(?:csv|tsv|xlsx?|docx?|pptx?|pdf|txt|md|json|ya?ml|xml|html|zip|png|jpe?g|svg|py|[jt]s|sql|log|ics|eml)\b/giu;
 
 async function laterSources({ answers }: Cut, { later }: Workspace, files: SeedFile[], { read, redactor }: Sources) {
   const found: (Source & { at: number })[] = answers.map(({ number, text }) => ({
@@ -96,7 +98,7 @@ export async function materialOf(sources: Sources, cut: Cut, options: SeedOption
     files,
     leftOut: [...leftOut, ...unnamedAttachments(cut)],
     absent: [...new Set(request.join("\n").match(FILE_NAME))].filter(
-      (name) => !paths.some((path) => path.endsWith(name)),
+      (name) => !paths.some((path) => path.endsWith(name) || placeOfName(name, path) >= 0),
     ),
     leaks: leaksIn([...earlier, { place: "the request", text: request.join("\n") }], expected),
     leaksInInstruction: (text) => leaksIn([{ place: "instruction.md", text }], keysOf(usersOwn)),

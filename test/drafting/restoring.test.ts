@@ -153,3 +153,8 @@ it("says what is wrong with a folder that is laid out in another way", async () 
   await expect(materialFrom(log, { "a.txt": "" }, { cutoff: 4 })).rejects.toThrow("outside any at-N folder");
   await expect(materialFrom(log, { "at-20260302/a.txt": "" })).rejects.toThrow("neither a message nor a time");
 });
+
+it("notices a missing file whose name is Chinese", async () => {
+  const { absent } = await materialFrom([user("请统计客户.csv，订单.csv，写入report.md")], { "at-1/客户.csv": "" });
+  expect(absent).toEqual(["订单.csv", "report.md"]);
+});

@@ -58,6 +58,11 @@ describe("text", () => {
     );
   });
 
+  it("loses numbers pasted with no-break spaces", async () =>
+    expect(await screened("+44 20 7946 0958,4111 1111 1111 1111".replaceAll(" ", "\xa0"))).toBe(
+      "REDACTED_PHONE_2,REDACTED_CARD_1",
+    ));
+
   it("loses personal data in Chinese", async () => {
     const text = "我的手机号是13812345678，身份证11010519491231002X，卡6222 0212 3456 7890 128，联系 13987654321";
     expect(await screened(text)).toBe(

@@ -25,10 +25,10 @@ export const digitsOf = (text: string): string => text.replace(/\D/g, "");
 const START = String.raw`(?:(?<![\w+\\])(?<!\d[.-])|(?<=\\[nrt]))`;
 const END = String.raw`(?!\w|[.-]\d)`;
 const standing = (body: string) => ({ anywhere: new RegExp(body), alone: new RegExp(START + body + END, "g") });
-const PHONE = String.raw`\+?\(?\d(?:[ ().-]{0,2}\d){6,14}`;
+const PHONE = String.raw`\+?\(?\d(?:[ \xa0().-]{0,2}\d){6,14}`;
 /** In `scheme://user:password@host`, the end only looks like an address. */
 const NOT_A_LOGIN = String.raw`(?<!:\/\/[\w.-]{0,64}:[^\s/@,"]{0,200}@)`;
-const NORTH_AMERICAN = /^(1[ .-])?(\([2-9]\d\d\) ?|[2-9]\d\d[.-])\d{3}[.-]\d{4}$/;
+const NORTH_AMERICAN = /^(1[\s.-])?(\([2-9]\d\d\)\s?|[2-9]\d\d[.-])\d{3}[.-]\d{4}$/;
 const AMOUNT = /^\d+\.\d\d?$|^\+\d+\.\d+$/;
 
 export const PERSONAL_FORMS: PersonalForm[] = [
@@ -45,17 +45,17 @@ export const PERSONAL_FORMS: PersonalForm[] = [
   {
     kind: "id",
     candidates: standing(String.raw`\d{17}[\dXx]`),
-    holds: (number) => validator.isIdentityCard(number, "zh-CN"),
+    holds: (number, { ids }) => !ids.has(number) && validator.isIdentityCard(number, "zh-CN"),
   },
   {
     kind: "card",
     candidates: standing(
-      String.raw`(?:62\d\d(?: ?\d{4}){3} ?\d{3}|\d{15,16}|\d{4}[ -]\d{6}[ -]\d{5}|\d{4}(?:[ -]\d{4}){3})`,
+      String.raw`(?:62\d\d(?: ?\d{4}){3} ?\d{3}|\d{15,16}|\d{4}[ -]\d{6}[ -]\d{5}|\d{4}(?:[ \xa0-]\d{4}){3})`,
     ),
     // The library knows UnionPay's cards only at 16 digits.
     holds: (number, { ids }) =>
       !ids.has(digitsOf(number)) &&
-      (number.startsWith("62") ? validator.isLuhnNumber(number) : validator.isCreditCard(number)),
+      (number.startsWith("62") ? validator.isLuhnNumber(number) : validator.isCreditCard(digitsOf(number))),
   },
   { kind: "ssn", candidates: standing(String.raw`\d{3}-\d\d-\d{4}`), holds: () => true },
   {
