@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { KEY, says, serve } from "../model/provider.ts";
 import { comparable, duet, duetJson, folder, ROOT, rowsOf, startDuet } from "../support/cli.ts";
 
@@ -86,6 +88,36 @@ describe("an adapter", () => {
     expect((await duet("resume r", options)).code).toBe(0);
     expect(server.requests).toHaveLength(2 * perRun + 1);
     expect(comparable(await rowsOf("r", options))).toEqual(comparable(calm));
+  });
+
+  /** Gives code that stays alive for as long as it is connected, and its connection, which closes when it dies. */
+  async function lifeline() {
+    const server = createServer().listen(0, "127.0.0.1");
+    await once(server, "listening");
+    const socket = once(server, "connection").then(([one]) => one.resume());
+    onTestFinished(() => void socket.then((one) => one.destroy()).then(() => server.close()));
+    return { socket, code: `process.getBuiltinModule("net").connect(${server.address().port}, "127.0.0.1")` };
+  }
+
+  it("does not outlive a Duet that is killed", async () => {
+    const { socket, code } = await lifeline();
+    const source = `import { readFileSync } from "node:fs"; readFileSync(0); ${code}`;
+    const { child } = startDuet("run --suite task --harness my-adapter", {
+      cwd: withAdapter(source, { ownModel: true }),
+    });
+    const adapter = await socket;
+    child.kill("SIGKILL");
+    await expect.poll(() => adapter.closed, { timeout: 10_000 }).toBe(true);
+  });
+
+  it("is not waited for once it has ended, though a daemon of its own holds its stdout", async () => {
+    const { code } = await lifeline();
+    const source = `import { spawn } from "node:child_process";
+      spawn(process.execPath, ["-e", ${JSON.stringify(code)}], { detached: true, stdio: "inherit" }).unref();
+      console.log('{"finish": true}');`;
+    const options = { cwd: withAdapter(source, { ownModel: true }) };
+    await duet("run --suite task --harness my-adapter --run-id r", options);
+    expect(await rowsOf("r", options)).toMatchObject([{ termination: "agent_stop" }]);
   });
 
   it("with its own model needs no other, is sent the protocol, and gets only the variables that it names", async () => {

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { EpisodeEnded } from "../../episode/transcript.ts";
 import { messageOf } from "../../input/input-error.ts";
@@ -11,6 +11,7 @@ const MOST_OUTPUT = 2 ** 20;
 const SHOWN_ERRORS = 1000;
 /** A shorter value is no secret, and would be found inside ordinary words. */
 const SHORTEST_SECRET = 8;
+const LAST_OUTPUT_MS = 1000;
 
 /** What it prints is stored, so the values that it was passed are taken out. */
 function withoutSecrets({ passEnv }: AdapterSpec, text: string): string {
@@ -23,6 +24,17 @@ function withoutSecrets({ passEnv }: AdapterSpec, text: string): string {
 export const adapterFailed = ({ name }: AdapterSpec, why: string): EpisodeEnded =>
   new EpisodeEnded("harness_failed", `The adapter ${name} ${why}`);
 
+/** A killed Duet can end nothing itself. But its end of a pipe closes, and a shell that waits for that ends the group. */
+function endWithDuet(child: ChildProcess): void {
+  if (!child.pid) return;
+  const watcher = spawn("/bin/sh", ["-c", `read _; kill -s KILL -- -${child.pid}`], {
+    env: {},
+    stdio: ["pipe", "ignore", "ignore"],
+    detached: true,
+  }).on("error", () => {});
+  child.on("exit", () => watcher.kill("SIGKILL"));
+}
+
 /** Runs the adapter once, with `input` on its stdin, and gives what it printed. */
 export async function runProgram(spec: AdapterSpec, input: string, signal: AbortSignal, proxy?: ModelProxy) {
   const [program = "", ...args] = spec.command;
@@ -32,6 +44,7 @@ export async function runProgram(spec: AdapterSpec, input: string, signal: Abort
   };
   // In a group of its own, it is not ended by Ctrl-C, and whatever it starts can be ended with it.
   const child = spawn(program, args, { cwd: spec.folder, env, detached: true, windowsHide: true });
+  endWithDuet(child);
   const kill = () => {
     try {
       if (child.pid) process.kill(-child.pid, "SIGKILL");
@@ -49,7 +62,14 @@ export async function runProgram(spec: AdapterSpec, input: string, signal: Abort
   });
   // It need not read its input.
   child.stdin.on("error", () => {}).end(input);
-  child.on("exit", kill);
+  child.on("exit", () => {
+    kill();
+    // A daemon that it started has left the group, and may hold the pipes open for good.
+    const letGo = () => [child.stdout, child.stderr].map((pipe) => pipe.destroy());
+    // After one more poll, so that a busy Duet has read all that was printed.
+    const timer = setTimeout(() => setImmediate(letGo), LAST_OUTPUT_MS);
+    child.on("close", () => clearTimeout(timer));
+  });
   signal.addEventListener("abort", kill);
 
   const [code, killer] = await once(child, "close")
