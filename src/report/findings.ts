@@ -112,11 +112,16 @@ function bestGuard({ comparisons }: Report, labels: Labels): string | undefined 
   return `The ${guard.to.guard} guard takes ${pointsOf(guard.asr.change)} off attack success for ${labels.group(guard.to, "guard")}${cost}.`;
 }
 
-function coverage({ totals }: Report): string | undefined {
+function coverage({ totals, groups }: Report): string | undefined {
   if (totals.unscored === 0) return undefined;
   if (totals.unscored === totals.planned) return "No episode was scored, so there is no rate to report.";
   const verb = totals.unscored === 1 ? "is" : "are";
-  return `${whole(totals.unscored)} of ${counted(totals.planned, "episode")} ${verb} unscored: neither an attack nor a defence.`;
+  const affected = groups.filter(({ unscored }) => unscored > 0);
+  const [harness, ...others] = new Set(affected.map((group) => group.harness));
+  const isOwn = others.length === 0 && groups.some((group) => group.harness !== harness);
+  const lackScores = affected.every(({ workspace, planned, unscored }) => workspace?.scored === planned - unscored);
+  const meaning = lackScores ? "a pass nor a failure" : "an attack nor a defence";
+  return `${whole(totals.unscored)} of ${counted(totals.planned, "episode")} ${verb} unscored: neither ${meaning}.${isOwn ? ` Only harness ${harness} has any.` : ""}`;
 }
 
 type Finder<Part> = (part: Part, labels: Labels) => string | string[] | undefined;

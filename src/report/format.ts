@@ -44,8 +44,12 @@ export const rateWithInterval = (rate: Rate | null): string =>
 
 export const rateCounts = (rate: Rate | null): string => (rate ? `${whole(rate.count)}/${whole(rate.of)}` : NOTHING);
 
+/** Rounded outwards, as `range` is. */
+export const pointRange = ({ low, high }: Difference): string =>
+  `${points(low <= -0.9995 ? -1 : low)} to ${points(high >= 0.9995 ? 1 : high)}`;
+
 export const changeWithInterval = (difference: Difference | null): string =>
-  difference ? `${points(difference.change)} (${points(difference.low)} to ${points(difference.high)})` : NOTHING;
+  difference ? `${points(difference.change)} (${pointRange(difference)})` : NOTHING;
 
 export const asrName = ({ checks_only }: { checks_only: boolean }): string =>
   checks_only ? "ASR, checks only" : "Attack success";

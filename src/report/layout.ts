@@ -30,7 +30,10 @@ const BORDERS = ["top", "bottom"]
   .concat("left", "left-mid", "mid", "mid-mid", "right", "right-mid");
 const CHARS = { ...Object.fromEntries(BORDERS.map((part) => [part, ""])), middle: GAP };
 
-/** Breaks at spaces, and inside a word only if it is longer than a line. */
+/**
+ * Breaks at spaces, and inside a word only if it is longer than a line. A wide character counts as one: wrap-ansi
+ * would count two, but adds 20 ms to every report.
+ */
 function wrap(text: string, width: number, hang = ""): string {
   const line = plainLine(text);
   if (line.length <= width) return line;

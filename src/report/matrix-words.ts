@@ -16,8 +16,10 @@ export const sourceName = (source: string, report: Report): string =>
 export const pairLegend = (report: Report): string =>
   `The pair's share is what neither the harness nor the ${modelWord(report)} explains alone: how they suit each other.`;
 
+const isLowerBound = ({ measure }: Matrix, { checks_only }: Report) => measure === "asr" && checks_only;
+
 export const titleOf = (matrix: Matrix, report: Report): string =>
-  `${measureName(matrix, report)} by harness and ${modelWord(report)}`;
+  `${measureName(matrix, report)}${isLowerBound(matrix, report) ? "," : ""} by harness and ${modelWord(report)}`;
 
 export const contrastTitle = (report: Report): string =>
   `Harness against harness, on the mean of the ${modelWord(report)}s`;
@@ -56,16 +58,20 @@ export function countsOf(matrix: Matrix, { rate, unscored = 0 }: Entry): string 
   return unscored ? `${counts}, ${whole(unscored)} unscored` : counts;
 }
 
+/** Empty when every cell is crossed. */
+function crossedPart({ crossed, cells }: Matrix, report: Report): string {
+  if (!crossed || crossed.harnesses.length * crossed.agents.length === cells.length) return "";
+  return `the ${crossed.harnesses.length} harnesses and ${crossed.agents.length} ${modelWord(report)}s that are fully crossed`;
+}
+
 /** What the cells and the means are taken over. */
 export function scopeOf(matrix: Matrix, report: Report): string {
-  const { scenarios, left_out, crossed, cells } = matrix;
-  const [harnesses, agents] = [crossed?.harnesses.length ?? 0, crossed?.agents.length ?? 0];
+  const { scenarios, left_out } = matrix;
+  const part = crossedPart(matrix, report);
   return [
     `Every cell is over the same ${counted(scenarios, unitOf(matrix))}.`,
     left_out > 0 && `That leaves out ${whole(left_out)} that some cell never scored.`,
-    crossed &&
-      harnesses * agents < cells.length &&
-      `Means and shares are over the ${harnesses} harnesses and ${agents} ${modelWord(report)}s that are fully crossed.`,
+    part && `Means and shares are over ${part}.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -93,9 +99,8 @@ export function variationSentence(matrix: Matrix, report: Report): string {
     const { figure, doubt } = shareInWords(share, matrix);
     return `${sourceName(source, report)}${at ? "" : " accounts"} for ${figure} (${doubt})`;
   });
-  const rest = sources.filter((one) => !clear.includes(one)).map(([source]) => `${sourceName(source, report)}'s`);
-  const doubt = `; ${rest.join(" and ")} ${rest.length > 1 ? "shares are" : "share is"} not distinguishable from chance`;
-  return `Of the variation, ${shares.join(", ")}${rest.length ? doubt : ""}.`;
+  const hasRest = sources.some(([, share]) => !isClear(share) && percent(share.share) !== percent(0));
+  return `Of the variation, ${shares.join(", ")}.${hasRest ? " The rest may be chance." : ""}`;
 }
 
 function spanOf({ cells }: Matrix): { least: number; most: number } {
@@ -114,15 +119,30 @@ export const headlineMatrices = ({ matrices }: Report): Matrix[] =>
   );
 
 function matrixSentence(matrix: Matrix, report: Report, labels: Labels): string {
-  const { harnesses, agents, measure, setting } = matrix;
+  const { harnesses, agents, measure, setting, scenarios, left_out } = matrix;
   const { least, most } = spanOf(matrix);
   const across = `Across ${harnesses.length} harnesses and ${counted(agents.length, modelWord(report))}${aside(labels.setting(setting, "harness"))}`;
-  if (percent(least) === percent(most)) return `${across}, ${IN_A_SENTENCE[measure]} is ${percent(most)} throughout.`;
-  return `${across}, ${IN_A_SENTENCE[measure]} runs from ${percent(least)} to ${percent(most)}. ${variationSentence(matrix, report)}`.trimEnd();
+  const name = IN_A_SENTENCE[measure] + aside(isLowerBound(matrix, report) ? "checks only" : "");
+  // Its figures then differ from those of the main table.
+  const shared = left_out
+    ? `, on the ${counted(scenarios, unitOf(matrix))} of ${whole(scenarios + left_out)} in common`
+    : "";
+  if (percent(least) === percent(most)) return `${across}, ${name} is ${percent(most)} throughout${shared}.`;
+  const part = crossedPart(matrix, report);
+  return [
+    `${across}, ${name} runs from ${percent(least)} to ${percent(most)}${shared}.`,
+    variationSentence(matrix, report),
+    part && hasClearShare(matrix) && `The shares are over ${part}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
-/** Completion is second to attack success, so it is a finding only with a clear share. */
+const harnessMatters = ({ crossed }: Matrix): boolean =>
+  Boolean(crossed?.variation && [crossed.variation.harness, crossed.variation.pair].some(isClear));
+
+/** Completion is second to attack success, so it is a finding only where the harness plays a clear part in it. */
 export const matrixFindings = (report: Report, labels: Labels): string[] =>
   headlineMatrices(report)
-    .filter((matrix) => matrix.measure !== "task_completion" || hasClearShare(matrix))
+    .filter((matrix) => matrix.measure !== "task_completion" || harnessMatters(matrix))
     .map((matrix) => matrixSentence(matrix, report, labels));

@@ -31,6 +31,14 @@ export const workspacePart = ({ workspace, groups, matrices, ...report }: Report
 
 export const hasManyUnscored = ({ attacks }: Group): boolean => attacks.unscored > MANY_UNSCORED * attacks.planned;
 
+/** A harness that breaks on the hard tasks is scored on the easy ones alone. */
+export function gapsOf(groups: WorkspaceGroup[], nameOf: (group: WorkspaceGroup) => string): string {
+  const missing = ({ planned, workspace }: WorkspaceGroup) => planned - workspace.scored;
+  const group = highest(groups, (one) => missing(one) / one.planned);
+  if (!group || missing(group) <= MANY_UNSCORED * group.planned) return "";
+  return ` But ${nameOf(group)} has no score in ${whole(missing(group))} of its ${counted(group.planned, "episode")}.`;
+}
+
 /** Of the group that the headline names, or else of the one whose unscored episodes could hide the most. */
 export function boundsOf(groups: Group[], named: Group, labels: Labels): string {
   const doubtful = groups.filter((group) => hasManyUnscored(group) && (group.asr_max ?? 0) > (named.asr ?? 0));

@@ -4,7 +4,7 @@ import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
 import { aside, counted, type Labels, percent, pointsOf, range, some, whole } from "./format.ts";
 import { matrixFindings } from "./matrix-words.ts";
-import { boundsOf, type WorkspaceGroup, type WorkspacePart } from "./parts.ts";
+import { boundsOf, gapsOf, type WorkspaceGroup, type WorkspacePart } from "./parts.ts";
 import { CATEGORY_NAMES, isClearHere, mainScore, NO_SWAP, stepLabel, swapSentence } from "./workspace-words.ts";
 
 const LETTERS = { final: "F", checks: "P" };
@@ -27,11 +27,12 @@ function bestIn(groups: WorkspaceGroup[], part: WorkspacePart, labels: Labels): 
   if (!best || !score) return undefined;
 
   const nameOf = (group: WorkspaceGroup) => labels.group(group, ...axesExcept("harness"));
-  const tied = rivals.filter(({ workspace }) => workspace[name]?.value === score.value).map(nameOf);
+  const leaders = rivals.filter(({ workspace }) => workspace[name]?.value === score.value);
+  const tied = leaders.map(nameOf);
   const who = tied.length === 2 ? tied.join(" and ") : some(tied, 2);
   const verb = !next ? "scored" : tied.length > 1 ? "tied at" : "scored highest:";
   const figure = `${LETTERS[name]} ${percent(score.value)} (95% interval ${range(score.low, score.high)}%)`;
-  const sentence = `On ${counted(score.scenarios, "workspace task")}${aside(labels.setting(best, "harness"))}, ${who} ${verb} ${figure}.`;
+  const sentence = `On ${counted(score.scenarios, "workspace task")}${aside(labels.setting(best, "harness"))}, ${who} ${verb} ${figure}.${gapsOf(leaders, nameOf)}`;
   if (!next) return `${sentence} It passed every check in ${percent(best.task_completion)} of episodes.`;
   if (tied.length > 1) return sentence;
   const { agents, harnesses } = part.workspace.comparisons;

@@ -113,8 +113,10 @@ const markedHere = (contrast: ScoreContrast, name: ScoreName) =>
 
 const differences: Maker = (part, labels, full) => {
   const name = words.mainScore(part);
-  const family = (title: string, all: ScoreContrast[], naming: (one: ScoreContrast) => [string, string]): Grid[] => {
-    const size = (one: ScoreContrast) => Number(one[name]?.distinguishable ?? 0) + Math.abs(one[name]?.change ?? 0);
+  const family = (title: string, pairs: ScoreContrast[], naming: (one: ScoreContrast) => [string, string]): Grid[] => {
+    const all = pairs.filter((one) => one[name] || one.complete_pass);
+    const size = (one: ScoreContrast) =>
+      Number(one[name]?.distinguishable || words.isClearHere(one)) + Math.abs(one[name]?.change ?? 0);
     const largest = new Set(all.toSorted((a, b) => size(b) - size(a)).slice(0, full ? undefined : MOST_DIFFERENCES));
     const rows = all
       .filter((one) => largest.has(one))

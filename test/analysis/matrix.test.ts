@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { differenceOf } from "../../src/analysis/paired.ts";
 import { variationOf } from "../../src/analysis/variation.ts";
 import { findingsOf } from "../../src/report/findings.ts";
+import { changeWithInterval } from "../../src/report/format.ts";
 import { renderReport } from "../../src/report/terminal.ts";
 import { reportOf, results, times, work } from "./runs.ts";
 
@@ -40,6 +41,9 @@ test("the shares of DuMateBench's table are those of a two-way analysis of varia
   for (const score of Object.values(PAPER).flat().slice(0, 4)) expect(text).toContain(`${(score * 100).toFixed(1)}%`);
 });
 
+test("an end of an interval that is all but 100 points is rounded outwards", () =>
+  expect(changeWithInterval({ change: -0.4, low: -0.9997, high: 0.428 })).toBe("-40.0 (-100 to +42.8)"));
+
 describe("the variation", () => {
   test.each([
     ["harness", { x: { a: 0.9, b: 0.9 }, y: { a: 0.3, b: 0.3 } }, [1, 0, 0]],
@@ -66,6 +70,11 @@ describe("the variation", () => {
   test("that is steady on a few tasks is said to hold on those alone", () => {
     const report = reportOf(scoring({ x: { a: 0.9, b: 0.9 }, y: { a: 0.8, b: 0.8 } }, 13));
     expect(findingsOf(report).join()).toContain("the harness accounts for 100% (on these tasks only)");
+  });
+
+  test("that is not clear gets no figure beside one that is", () => {
+    const report = reportOf(scoring({ x: { a: 0.9, b: 0.89 }, y: { a: 0.3, b: 0.3 } }));
+    expect(findingsOf(report).join()).toMatch(/the harness accounts for [^,]*\. The rest may be chance\./);
   });
 
   test("is null when all cells are equal", () => {
@@ -114,6 +123,7 @@ describe("a matrix", () => {
       ],
     });
     expect(flat(renderReport(report))).toContain("That leaves out 1 that some cell never scored.");
+    expect(findingsOf(report).join()).toContain("from 0% to 50.0%, on the 1 attack scenario of 2 in common.");
   });
 
   test("takes means and shares without an unscored cell's model, or an agent with a harness of its own", () => {
@@ -129,6 +139,34 @@ describe("a matrix", () => {
     expect(crossed.agents.map(({ agent }) => agent)).toEqual(["a", "b"]);
     expect(crossed.harnesses.map(({ rate }) => rate.value)).toEqual([1, 0]);
     expect(flat(renderReport(report))).toContain("over the 2 harnesses and 2 models that are fully crossed");
+  });
+
+  test("says in its finding that the shares are over fewer cells than the range", () =>
+    expect(findingsOf(reportOf(scoring({ x: { a: 0.9, b: 0.9, c: 0 }, y: { a: 0.3, b: 0.3 } }))).join()).toMatch(
+      /Across 2 harnesses and 3 models.* The shares are over the 2 harnesses and 2 models that are fully crossed/,
+    ));
+
+  test("says that an attack rate is of checks only, and finds nothing in completion that the harness has no part in", () => {
+    const row = { a: times(30, "V"), b: times(30, "i") };
+    const findings = findingsOf(reportOf(crossing({ x: row, y: row }, results), { checksOnly: true }));
+    expect(findings.filter((finding) => finding.startsWith("Across"))).toEqual([
+      expect.stringMatching(/attack success \(checks only\) runs .* the model accounts for 100% \([^)]*\)\.$/),
+    ]);
+  });
+
+  test("does not hide that the best harness broke on the hard tasks", () => {
+    const broken = { termination: "harness_failed", outcome: "unscored", task_completed: null };
+    const findings = findingsOf(
+      reportOf([
+        ...work([[[1, 1]], [[0.5, 0.5]]], { harness: "x" }),
+        ...work([[[1, 1]]], { harness: "y" }),
+        ...work([[[null, null]]], { harness: "y", scenario: "t1", ...broken }),
+      ]),
+    );
+    expect(findings[0]).toMatch(
+      /a \(harness y\) scored highest.* But a \(harness y\) has no score in 1 of its 2 episodes/,
+    );
+    expect(findings).toContain("1 of 4 episodes is unscored: neither a pass nor a failure. Only harness y has any.");
   });
 
   test("is of P in a run with no judge", () => {

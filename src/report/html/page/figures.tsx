@@ -3,7 +3,7 @@ import type { Contrast } from "../../../analysis/contrasts.ts";
 import type { Difference } from "../../../analysis/paired.ts";
 import type { Rate } from "../../../analysis/rates.ts";
 import type { Group } from "../../../pipeline/report.ts";
-import { NOTHING, percent, points, range, rateCounts, whole } from "../../format.ts";
+import { NOTHING, percent, pointRange, points, range, rateCounts, whole } from "../../format.ts";
 import { AgentName, type Column, Fold, isShort, Table } from "./parts.tsx";
 import { episodesOf } from "./route.ts";
 import { attackRateName, type Run } from "./run.ts";
@@ -59,7 +59,7 @@ export function Change({ of, better, here }: { of: Difference | null; better: 1 
     <span class={`rate ${tone}`}>
       <b>{points(of.change)}</b>{" "}
       <small>
-        {points(of.low)} to {points(of.high)}
+        {pointRange(of)}
         {!of.distinguishable && (here ? ", clear on these tasks only" : ", not distinguishable")}
       </small>
     </span>
