@@ -124,7 +124,7 @@ describeLinux("an agent CLI", () => {
     [
       "agent_timeout",
       running(["echo 1 >/outputs/a; tail -f /dev/null"]),
-      { "task.yaml": { task_id: "t", agent: { timeout_sec: 8 } } },
+      { "task.yaml": { environment: { allow_internet: false }, agent: { timeout_sec: 8 } } },
     ],
   ])("ends as %s, and is scored on what it left", async (termination, model, files) => {
     const { options } = await setUp(model, { files: task(files) });
