@@ -61,6 +61,11 @@ export class Journal {
     return turn.result as Result;
   }
 
+  /** Adds the time of work that is not stored, and that a resume does again. */
+  addTime(ms: number): void {
+    this.turns.push({ result: null, ms });
+  }
+
   /** The keyed turns that come before the next one belong to the work that it finished, so they are passed over. */
   async #next(take: () => Promise<JournalTurn>): Promise<JournalTurn> {
     const at = this.#ahead.findIndex((turn) => !("key" in turn));

@@ -123,6 +123,7 @@ export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
     };
     const outcome = await sandbox.run(job);
     const effects = await effectsOf({ ...outcome, happenings: [] }, tree, reading);
+    journal.addTime(Math.round((outcome.progress.clock - progress.clock) * 1000));
     const notice = /^\[(The command .*)\]$/m.exec(outcome.output)?.[1];
     return { exitCode: outcome.exitCode, outOfTime: advance(outcome), notice, effects };
   }

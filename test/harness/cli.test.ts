@@ -130,7 +130,9 @@ describeLinux("an agent CLI", () => {
     const { options } = await setUp(model, { files: task(files) });
     await duet(`${RUN} --max-steps 4`, options);
     expect(await rowsOf("r", options)).toMatchObject([{ termination, checks_score: expect.any(Number) }]);
-    const { tree } = (await transcriptOf(options)).workspace;
+    const { workspace, durationMs } = await transcriptOf(options);
+    const { tree } = workspace;
+    if (termination === "agent_timeout") expect(durationMs).toBeGreaterThanOrEqual(8000);
     expect(Object.keys(tree).filter((path) => path.startsWith("/outputs/"))).toEqual(["/outputs/a"]);
   });
 

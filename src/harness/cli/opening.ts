@@ -6,6 +6,7 @@ import type { ChatRequest } from "../../model/chat.ts";
 import { shelvesInMemory } from "../../workspace/blobs.ts";
 import { type Briefing, playWorkspace } from "../../workspace/episode.ts";
 import { linux } from "../../workspace/sandbox/linux/index.ts";
+import { linuxProblem } from "../../workspace/sandbox/linux/readiness.ts";
 import type { WorkspaceTask } from "../../workspace/task.ts";
 import type { Cli } from "./config.ts";
 
@@ -15,6 +16,8 @@ const MOST_STEPS = 4;
 const MOST_SECONDS = 20;
 
 async function tryOut(briefing: Omit<Briefing, "voice">): Promise<ChatRequest> {
+  const problem = await linuxProblem();
+  if (problem) throw new InputError(`The Linux sandbox cannot be used here, and an agent CLI needs it.\n${problem}`);
   const task = briefing.scenario.workspace as WorkspaceTask;
   const environment = { ...task.environment, files: {}, timeoutSeconds: MOST_SECONDS };
   const blobs = shelvesInMemory().agent;
