@@ -181,6 +181,21 @@ describe("the model proxy", () => {
     expect(log).toHaveLength(1);
   });
 
+  test("pays once for a request that the program gave up on and sent again", async () => {
+    const impatience = new AbortController();
+    const { play, requests } = await episode((response) => {
+      impatience.abort();
+      setTimeout(() => hello(response), 500);
+    });
+    await play(async ({ completions, ask, server }) => {
+      const closed = once(server, "request").then(([, response]) => once(response, "close"));
+      await expect(completions.create(asking(user("Hello")), { signal: impatience.signal })).rejects.toThrow("aborted");
+      await closed;
+      expect(await ask(asking(user("Hello")))).toMatchObject({ content: "Hi" });
+    });
+    expect(requests).toHaveLength(1);
+  });
+
   test("the time limit leaves out waits for the model", async () => {
     const { play, log } = await episode((response) => sleep(2500).then(() => hello(response)));
     const limit = { seconds: 2, error: new Error("Time is up.") };

@@ -94,6 +94,8 @@ export async function withProxy<Result>(
   const stop = new AbortController();
   const [echoes, time] = [new Echoes(), new OwnTime()];
   const calls: Promise<unknown>[] = [];
+  /** Calls that the program tired of waiting for. If it sends one again, that is not paid for twice. */
+  const abandoned = new Map<string, Promise<Answer | undefined>>();
   let over = false;
 
   async function ask(request: ChatRequest): Promise<Answer> {
@@ -121,7 +123,10 @@ export async function withProxy<Result>(
       if (over) return;
       Object.assign(proxy, { refusal: undefined, stranded: false });
       proxy.firstAskedAt ??= performance.now();
-      const call = ask({ ...request, seed }).catch((error) => stop.abort(error));
+      const sent = JSON.stringify(request);
+      const call = abandoned.get(sent) ?? ask({ ...request, seed }).catch((error) => void stop.abort(error));
+      abandoned.delete(sent);
+      response.on("close", () => response.writableEnded || abandoned.set(sent, call));
       calls.push(call.then(() => {}));
       const answer = await call;
       if (!answer || stop.signal.aborted) return;
