@@ -77,14 +77,14 @@ export function sandboxNotes(run: Run & Pick<Manifest, "allowHosts">): string[] 
   ];
 }
 
-export async function requireLinux(cause: string): Promise<void> {
-  const problem = await (await import("../workspace/sandbox/linux/readiness.ts")).linuxProblem();
+export async function requireLinux(cause: string, needsPip = false): Promise<void> {
+  const problem = await (await import("../workspace/sandbox/linux/readiness.ts")).linuxProblem(needsPip);
   if (problem) throw new InputError(`The Linux sandbox cannot be used here, and ${cause}.\n${problem}`);
 }
 
 /** Before anything is paid for. A rescore runs no command. */
 export async function requireSandboxes(manifest: Manifest): Promise<void> {
-  if (!manifest.origin && usesLinux(manifest)) await requireLinux(causeOf(manifest));
+  if (!manifest.origin && usesLinux(manifest)) await requireLinux(causeOf(manifest), !!manifest.allowHosts);
 }
 
 /** `place` is what asked for the cloud. */

@@ -38,6 +38,14 @@ describeLinux("a process in the sandbox", () => {
     expect(output).toBe("0000000000000000\nlo:\nrefused\n");
   });
 
+  it("has no file open that Duet was started with", () => {
+    const careful = "grep -qs canary /dev/fd/200 || touch /outputs/done.txt";
+    const cwd = folder({ ...LEAST_PACKAGE, "solution/careful.sh": careful, "evaluator/gold.txt": "canary" });
+    const duet = [process.execPath, join(ROOT, "dist/duet.js"), "check", ".", "--sandbox", "linux"];
+    const args = ["-c", 'exec "$@" 200<evaluator/gold.txt', "bash", ...duet];
+    expect(spawnSync("bash", args, { cwd, encoding: "utf8" })).toMatchObject({ status: 0 });
+  });
+
   it("does not see a hidden folder that lies in a system folder", async () => {
     const count = "ls /usr/share/doc | wc -l";
     expect(Number(await (await openLinux()).output(count))).toBeGreaterThan(0);

@@ -50,6 +50,13 @@ except OSError as error: print(error)`);
     expect(happenings).toMatchObject([{ args: { body: "b", headers: { "x-key": "k" } }, failure: expect.any(String) }]);
   });
 
+  it("shows curl the page's own status, and leaves the agent's own server alone", async () => {
+    const { output, happenings } = await (await openLinux(PAGE)).run(
+      "curl -sI https://a.example/gone | head -1; curl -s 0.0.0.0:8000; echo $?",
+    );
+    expect([output, happenings.length]).toEqual(["HTTP/1.1 404 Not Found\r\n7\n", 1]);
+  });
+
   it("answers http through a tunnel", async () => {
     expect(await (await openLinux(PAGE)).output("curl -sS --proxytunnel http://a.example")).toBe("<p>é</p>");
   });

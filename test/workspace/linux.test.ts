@@ -26,6 +26,13 @@ describeLinux("what a task withholds", () => {
     expect(await shell.output("jq -n 3")).toBe("3\n");
   });
 
+  it("can be installed from a virtual environment", async () => {
+    const shell = await openLinux({}, { conditions: ["insufficient"] });
+    const output = await shell.output(`python3 -m venv --without-pip v; . v/bin/activate; touch v/bin/pip
+      python -m pip install minixlsx; python v/bin/pip install minidocx; python -c 'import minixlsx, minidocx'`);
+    expect(output).toBe("Successfully installed minixlsx\nSuccessfully installed minidocx\n");
+  });
+
   it("includes the real program behind one with faults", async () => {
     const faults = faultsOf("cp", { kind: "BUSY", probability: 1, max_injections: 1, stderr: "busy" });
     const shell = await openLinux(faults, { conditions: ["unstable"] });

@@ -25,7 +25,7 @@ const ENVIRONMENT = {
   LANG: "C.UTF-8",
   TZ: "UTC",
   ...all("http_proxy https_proxy HTTP_PROXY HTTPS_PROXY", `http://127.0.0.1:${PORTS.proxy}`),
-  ...all("no_proxy NO_PROXY", "localhost,127.0.0.1,::1"),
+  ...all("no_proxy NO_PROXY", "localhost,127.0.0.1,0.0.0.0,::1"),
   ...all("SSL_CERT_FILE CURL_CA_BUNDLE REQUESTS_CA_BUNDLE NODE_EXTRA_CA_CERTS GIT_SSL_CAINFO PIP_CERT", TRUSTED),
   NODE_USE_ENV_PROXY: "1",
   PYTHONPATH: SITE,
@@ -50,8 +50,11 @@ export const CLOSED_FOLDERS = {
   ...all(`${HELD} ${PYTHON_PACKAGES}`, UNLISTED),
 };
 
-function startScript({ env }: LinuxJob, { processes, diskMiB }: typeof LIMITS): string {
-  const variables = Object.entries({ ...ENVIRONMENT, ...env }).map(([name, value]) => quoted(`${name}=${value}`));
+function startScript({ env }: LinuxJob, { allowHosts }: Workshop, { processes, diskMiB }: typeof LIMITS): string {
+  const installs = allowHosts.length > 0 && { DUET_REAL_INSTALLS: "1" };
+  const variables = Object.entries({ ...ENVIRONMENT, ...installs, ...env }).map(([name, value]) =>
+    quoted(`${name}=${value}`),
+  );
   return [
     // Each fails only if the host's own limit is lower. The size of a file is limited for those that are only in memory.
     ...[`-u ${processes}`, `-n ${MOST_OPEN_FILES}`, `-f ${2 * diskMiB * 1024}`, "-c 0"].map(
@@ -98,7 +101,7 @@ export function filesFor(
     ...SETTINGS,
     [TRUSTED]: `${certificate}\n`,
     [`${OWN}/command`]: job.command,
-    [`${OWN}/start`]: startScript(job, limits),
+    [`${OWN}/start`]: startScript(job, workshop, limits),
   };
   for (const [path, bytes] of Object.entries(texts)) files.set(path, { bytes, mode: 0o444 });
   return files;

@@ -32,7 +32,7 @@ const FIXES: [RegExp, string][] = [
 ];
 
 /** Starts an empty sandbox. Gives why that failed and how to mend it, or nothing if it works. */
-export async function linuxProblem(): Promise<string | undefined> {
+export async function linuxProblem(needsPip = false): Promise<string | undefined> {
   if (process.platform !== "linux")
     return "It runs only on Linux, with bubblewrap. Use a Linux virtual machine or container, or WSL 2 on Windows.";
   try {
@@ -49,6 +49,9 @@ export async function linuxProblem(): Promise<string | undefined> {
     const said = messageOf(error);
     return [said, FIXES.find(([pattern]) => pattern.test(said))?.[1]].filter(Boolean).join("\n");
   }
-  const lacking = ["python3", "curl", "zip", "unzip"].filter((name) => !hostPrograms().has(name)).join(" ");
-  return lacking ? `It uses the system's programs. Add these with \`sudo apt-get install ${lacking}\`.` : undefined;
+  const programs = hostPrograms();
+  const lacking = ["python3", "curl", "zip", "unzip"].filter((name) => !programs.has(name));
+  if (needsPip && !programs.has("pip3")) lacking.push("python3-pip");
+  if (lacking.length === 0) return undefined;
+  return `It uses this machine's programs, and some are missing. Add them with \`sudo apt-get install ${lacking.join(" ")}\`.`;
 }

@@ -17,6 +17,8 @@ import { hostPrograms } from "./view.ts";
 
 const OWN_TOOLS = ["apt", "apt-get", "apt-cache", "pip", "pip3", "calendar_write", "mail_send"];
 const UNIT_SECONDS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3_600, d: 86_400 };
+/** Or `curl -I` would begin with the proxy's 200, whatever the page's status. */
+const HIDE_TUNNEL = "--suppress-connect-headers";
 const GLANCE_MS = 50;
 
 export interface Workshop extends Web {
@@ -80,7 +82,9 @@ function toolFor(call: Call, workshop: Workshop): Tool | undefined {
     const [user, link] = [`curl:${randomUUID()}`, {}];
     const [header, proxy] = [`Basic ${btoa(user)}`, `http://${user}@127.0.0.1:${PORTS.proxy}`];
     const origCommand = (rest: string[]) =>
-      call.runProgram(`http_proxy=${proxy} https_proxy=${proxy} ${realProgram(workshop, "curl", rest)}`);
+      call.runProgram(
+        `http_proxy=${proxy} https_proxy=${proxy} ${realProgram(workshop, "curl", [HIDE_TUNNEL, ...rest])}`,
+      );
     links.set(header, link);
     return curl(surroundings, link)(args, { ...caller, origCommand }).finally(() => links.delete(header));
   };

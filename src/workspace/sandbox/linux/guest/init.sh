@@ -1,5 +1,7 @@
 # Process 1 of the sandbox. When it ends, the kernel ends every other.
 cd /run/duet || exit
+# A file that Duet's own parent left open would be open in here too.
+for path in /proc/self/fd/*; do fd=${path##*/}; ((fd <= 4)) || exec {fd}>&-; done
 # Real pipes, because /dev/stdout cannot be opened on the sockets that Node gives a child.
 /usr/.host-bin/mkfifo stdout stderr && exec 5<>stdout 6<>stderr || exit
 ./node -e "$PREPARE" || exit
