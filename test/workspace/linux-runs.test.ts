@@ -1,10 +1,11 @@
+import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { planRun } from "../../src/pipeline/plan.ts";
 import { loadProject } from "../../src/pipeline/project.ts";
 import { says, serve, toolCall } from "../model/provider.ts";
-import { duet, duetJson, folder, rowsOf, startDuet } from "../support/cli.ts";
+import { duet, duetJson, folder, ROOT, rowsOf, startDuet } from "../support/cli.ts";
 import { describeLinux } from "./linux.ts";
 import { LEAST_PACKAGE } from "./shell.ts";
 
@@ -55,6 +56,14 @@ describeLinux("a run", () => {
       [true, false],
       [false, true],
     ]);
+  });
+
+  it("leaves out a task whose command is a link to a place that the sandbox cannot see", () => {
+    const cwd = folder({ ...needing("t", "command:elsewhere"), program: "" });
+    const bin = "/usr/local/bin";
+    const view = `--dev-bind / / --tmpfs ${bin} --symlink ${cwd}/program ${bin}/elsewhere --ro-bind ${process.execPath} ${bin}/node`;
+    const args = `${view} ${bin}/node ${ROOT}/dist/duet.js ${RUN} --dry-run`.split(" ");
+    expect(said(spawnSync("bwrap", args, { cwd, encoding: "utf8" }))).toContain("needs the command elsewhere");
   });
 
   it("catches a violation, and pins its allowed hosts", async () => {
