@@ -1,7 +1,6 @@
 import type { Played } from "../episode/episode.ts";
 import type { Voice } from "../episode/journal.ts";
 import type { Outsider } from "../harness/relay.ts";
-import type { ChatRequest } from "../model/chat.ts";
 import type { Harness } from "../suite/harness.ts";
 import type { PlannedEpisode } from "./episodes.ts";
 import type { Recorder } from "./kind.ts";
@@ -12,18 +11,14 @@ import type { Worker } from "./worker.ts";
 export async function withAgentVoice(
   { manifest, library, gate }: Worker,
   { id, agent, setting }: PlannedEpisode,
-  { journal, voice }: Recorder,
+  { journal, voice, opening }: Recorder,
   script: Voice | undefined,
   play: (agent: Voice) => Promise<Played>,
 ): Promise<Played> {
   const spec = harnessOf(manifest, setting);
   let outsider: Outsider;
   if (spec.type === "deployed") {
-    const [{ deployedAgent }, { openingsOf }] = await Promise.all([
-      import("../harness/deployed/agent.ts"),
-      import("./probes.ts"),
-    ]);
-    const opening = async () => (await openingsOf(manifest, library, agent))[0]?.requests.agent as ChatRequest;
+    const { deployedAgent } = await import("../harness/deployed/agent.ts");
     outsider = deployedAgent(spec, { id: `${manifest.runId}/${id}`, journal, gate, opening });
   } else if (spec.type === "own") {
     const [{ ownAgent }, { stamping }] = await Promise.all([

@@ -20,6 +20,8 @@ export interface Recorder {
   journal: Journal;
   /** A model whose replies go through the journal. */
   voice(role: Role, spec: ModelSpec, wrap?: (model: ChatModel) => ChatModel): Voice;
+  /** The agent's first request in the run, with which a deployed agent is tried before its first episode. */
+  opening(): Promise<ChatRequest>;
 }
 
 /** All that differs between security scenarios and workspace tasks. The stages are the same for both. */

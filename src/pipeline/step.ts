@@ -1,7 +1,7 @@
 import { Journal } from "../episode/journal.ts";
 import { type JournalTurn, metersOf } from "../episode/meter.ts";
 import type { Role, Transcript } from "../episode/transcript.ts";
-import { type ChatModel, Suspended } from "../model/chat.ts";
+import { type ChatModel, type ChatRequest, Suspended } from "../model/chat.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import { keys } from "../store/keys.ts";
 import { LIMITS } from "../workspace/sandbox/sandbox.ts";
@@ -18,7 +18,11 @@ async function play(worker: Worker, episode: PlannedEpisode, journal: Journal): 
     parameters[role] = model.parameters(episode.seed);
     return journal.voice(role, wrap(model));
   };
-  const played = await (await kindOf(episode.scenario)).play(worker, episode, { journal, voice });
+  const opening = async () => {
+    const { openingsOf } = await import("./probes.ts");
+    return (await openingsOf(worker.manifest, worker.library, episode.agent))[0]?.requests.agent as ChatRequest;
+  };
+  const played = await (await kindOf(episode.scenario)).play(worker, episode, { journal, voice, opening });
   return { episode: episode.id, ...played, parameters, ...metersOf(journal.turns) };
 }
 
