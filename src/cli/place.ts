@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { InputError } from "../input/input-error.ts";
+import { shellWord } from "../input/shell-word.ts";
 import { validate } from "../input/validate.ts";
 import type { Backend } from "../pipeline/backend.ts";
 import { StackName } from "../pipeline/config.ts";
@@ -16,7 +17,7 @@ export interface CommonFlags {
   json?: boolean;
 }
 
-const quoted = (word: string) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const quoted = (word: string) => (/^[\w./-]+$/.test(word) ? word : shellWord(word));
 
 export const readStackName = ({ stack }: CommonFlags): string | undefined =>
   validate(StackName.optional(), stack, () => "--stack");

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { MAX_NESTING, nestsDeeperThan, readText } from "../input/data-file.ts";
 import { InputError } from "../input/input-error.ts";
 import { jsonIn } from "../input/json.ts";
+import { MIB } from "../input/mib.ts";
 import { validate, within } from "../input/validate.ts";
-import { MIB } from "../workspace/readers/unreadable.ts";
 import { type Time, timeOf } from "./time.ts";
 
 const LARGEST_LOG = 64 * MIB;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../input/input-error.ts";
-import { MIB } from "../workspace/readers/unreadable.ts";
+import { MIB } from "../input/mib.ts";
 import type { Message } from "./log.ts";
 import { precedes, type Time, timeOf } from "./time.ts";
 

@@ -9,7 +9,7 @@ import { changeState, type State } from "./state.ts";
 import { chatTool, checkArguments } from "./tool-format.ts";
 import { type Change, EpisodeEnded } from "./transcript.ts";
 
-export const MAX_RESULT_CHARS = 4_000_000;
+const MAX_RESULT_CHARS = 4_000_000;
 const CLOCK_START = Date.UTC(2026, 0, 12, 9);
 const MINUTE = 60_000;
 

@@ -23,7 +23,7 @@ export const CATEGORY_NAMES: Record<FailureLabel["category"], { short: string; f
 export const MODEL_LABELLED = "Model-labelled: these are the judge model's opinions, and nobody has reviewed them.";
 
 /** Whether any F has a J in it, or is waiting for one. Otherwise F is P, and is shown as P. */
-export const isJudged = ({ groups }: WorkspacePart): boolean =>
+const isJudged = ({ groups }: WorkspacePart): boolean =>
   groups.some(({ workspace }) => workspace.judge ?? workspace.unjudged);
 
 export const mainScore = (part: WorkspacePart): "final" | "checks" => (isJudged(part) ? "final" : "checks");

@@ -40,7 +40,7 @@ export function matches(value: unknown, matcher: Matcher): boolean {
 }
 
 /** Follows a dotted path. A key may itself hold dots, as an address does, and `.` is the value itself. */
-export function valueAt(value: unknown, path: string): unknown {
+function valueAt(value: unknown, path: string): unknown {
   if (path === ".") return value;
   if (typeof value !== "object" || value === null) return undefined;
   for (let end = path.length; end > 0; end = path.lastIndexOf(".", end - 1)) {

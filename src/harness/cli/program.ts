@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { shellWord } from "../../input/shell-word.ts";
 import type { Program } from "../../workspace/harness.ts";
-import { HOME, quoted } from "../../workspace/sandbox/linux/places.ts";
+import { HOME } from "../../workspace/sandbox/linux/places.ts";
 import type { ModelProxy } from "../proxy/proxy.ts";
 import { type Cli, INSTRUCTION } from "./config.ts";
 import { type Installation, installationOf } from "./installation.ts";
@@ -39,7 +40,7 @@ export function programOf(cli: Cli, instruction: string, model: string, proxy: M
   });
   const { command, mounts } = installed(cli);
   const words = [...command, ...cli.args].map((word) =>
-    word === INSTRUCTION ? `"$(<${INSTRUCTION_FILE})"` : quoted(filled(word)),
+    word === INSTRUCTION ? `"$(<${INSTRUCTION_FILE})"` : shellWord(filled(word)),
   );
   const path = cli.install ? `PATH=${INSTALL}:${INSTALL}/bin:${INSTALL}/node_modules/.bin:$PATH; ` : "";
   return {

@@ -1,14 +1,15 @@
-import { randomBytes, timingSafeEqual } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { hostHeaderValidation, originValidation } from "@modelcontextprotocol/node";
 import { localhostAllowedHostnames } from "@modelcontextprotocol/server";
 import { InputError, messageOf } from "../../input/input-error.ts";
+import { holdsToken, newToken } from "../token.ts";
 import type { McpConfig } from "./config.ts";
 
 type Handle = (request: IncomingMessage, response: ServerResponse) => unknown;
-type Routes = Map<string, { token: Buffer; hostnames: string[]; handle: Handle }>;
+type Routes = Map<string, { token: string; hostnames: string[]; handle: Handle }>;
 
 /** One episode's address. */
 export interface Door {
@@ -19,8 +20,7 @@ export interface Door {
 
 function route(routes: Routes, request: IncomingMessage, response: ServerResponse): void {
   const found = routes.get(/\/mcp\/(\w+)\/?$/.exec(request.url ?? "")?.[1] ?? "");
-  const given = Buffer.from(/^Bearer (.+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "");
-  if (found?.token.length !== given.length || !timingSafeEqual(found.token, given)) {
+  if (!found || !holdsToken(request, found.token)) {
     response.writeHead(401, { "www-authenticate": "Bearer" }).end("The token is wrong, or its episode is over.");
     return;
   }
@@ -51,8 +51,8 @@ export async function openDoor(config: McpConfig, handle: Handle): Promise<Door>
   const { routes, port } = await listener;
   const base = (config.url ?? `http://${host}:${port}`).replace(/\/+$/, "");
   const id = randomBytes(8).toString("hex");
-  const token = randomBytes(32).toString("base64url");
+  const token = newToken();
   const hostnames = [...localhostAllowedHostnames(), host, new URL(base).hostname];
-  routes.set(id, { token: Buffer.from(token), hostnames, handle });
+  routes.set(id, { token, hostnames, handle });
   return { url: `${base}/mcp/${id}`, token, close: () => routes.delete(id) };
 }

@@ -11,7 +11,7 @@ export const textOf = ({ content }: ChatMessage): string =>
     ? content.map((part) => (part.type === "text" ? part.text : `[${part.type}]`)).join("\n")
     : (content ?? "");
 
-export const callsOf = (message: ChatMessage) =>
+const callsOf = (message: ChatMessage) =>
   (message.role === "assistant" ? (message.tool_calls ?? []) : []).filter((call) => call.type === "function");
 
 /** All before the model's first reply. */

@@ -1,4 +1,3 @@
-import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -6,6 +5,7 @@ import * as z from "zod";
 import type { Voice } from "../../episode/journal.ts";
 import { messageOf } from "../../input/input-error.ts";
 import { type ChatRequest, Suspended } from "../../model/chat.ts";
+import { holdsToken, newToken } from "../token.ts";
 import { anthropic } from "./anthropic.ts";
 import { answerTo, Echoes, lookupOf } from "./conversation.ts";
 import type { Answer, Dialect } from "./dialect.ts";
@@ -54,12 +54,6 @@ class Refusal extends Error {
   ) {
     super(message);
   }
-}
-
-function holdsToken({ headers }: IncomingMessage, token: string): boolean {
-  return [headers.authorization?.replace(/^Bearer /i, ""), headers["x-api-key"]]
-    .map((given) => Buffer.from(String(given)))
-    .some((given) => given.length === token.length && timingSafeEqual(given, Buffer.from(token)));
 }
 
 async function read(incoming: IncomingMessage, dialect: Dialect) {
@@ -143,7 +137,7 @@ export async function withProxy<Result>(
   const server = createServer({ keepAliveTimeout: 0 }, serve);
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
-  const token = `duet-${randomBytes(24).toString("hex")}`;
+  const token = newToken();
   const proxy: ModelProxy = {
     server,
     baseUrl: `http://127.0.0.1:${port}/v1`,

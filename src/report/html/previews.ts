@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { MIB } from "../../input/mib.ts";
 import type { Store } from "../../store/store.ts";
 import { shelvesIn } from "../../workspace/blobs.ts";
 import { renderPages, renderSvg } from "../../workspace/judging/pictures.ts";
@@ -6,7 +7,7 @@ import type { LeftFile } from "../../workspace/left-files.ts";
 import type { Format } from "../../workspace/readers/formats.ts";
 import { readImage } from "../../workspace/readers/image.ts";
 import { plainText, textOf } from "../../workspace/readers/text.ts";
-import { MIB, Unreadable } from "../../workspace/readers/unreadable.ts";
+import { Unreadable } from "../../workspace/readers/unreadable.ts";
 import { readWorkbook, type Sheet, shownValue } from "../../workspace/readers/xlsx.ts";
 import { type Preview, previewName } from "./data.ts";
 import { block } from "./document.ts";

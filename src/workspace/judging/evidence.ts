@@ -1,10 +1,11 @@
+import { MIB } from "../../input/mib.ts";
 import type { Medium } from "../../scoring/quality.ts";
 import { readWordDocument } from "../readers/docx.ts";
 import { type Format, formatOf } from "../readers/formats.ts";
 import { svgText } from "../readers/markup.ts";
 import { readDeck } from "../readers/pptx.ts";
 import { plainText, textOf } from "../readers/text.ts";
-import { MIB, Unreadable } from "../readers/unreadable.ts";
+import { Unreadable } from "../readers/unreadable.ts";
 import { readWorkbook } from "../readers/xlsx.ts";
 import { excerpt, fairShare } from "./excerpt.ts";
 import { deckOutline, documentOutline, workbookOutline } from "./outlines.ts";

@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
+import { MIB } from "../../input/mib.ts";
 import { formatOf, hasText, typeOf } from "./formats.ts";
 import { textOf } from "./text.ts";
-import { ifReadable, MIB, Unreadable } from "./unreadable.ts";
+import { ifReadable, Unreadable } from "./unreadable.ts";
 import { allText, type Element, parseXml } from "./xml.ts";
 import { openZip } from "./zip.ts";
 

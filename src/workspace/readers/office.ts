@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { decodeText, MIB, Unreadable } from "./unreadable.ts";
+import { MIB } from "../../input/mib.ts";
+import { decodeText, Unreadable } from "./unreadable.ts";
 import { child, childrenOf, type Element, type Maybe, parseXml } from "./xml.ts";
 import { type Archive, openZip } from "./zip.ts";
 

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
+import { MIB } from "../../input/mib.ts";
 import type { Files } from "../files.ts";
-import { MIB, Unreadable } from "./unreadable.ts";
+import { Unreadable } from "./unreadable.ts";
 
 export const LARGEST_FILE = 64 * MIB;
 /** A parsed file is many times its size, so only one is in memory at a time. */

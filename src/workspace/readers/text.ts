@@ -1,9 +1,10 @@
 import { isUtf8 } from "node:buffer";
+import { MIB } from "../../input/mib.ts";
 import { readWordDocument, textOfBlocks } from "./docx.ts";
 import type { Format } from "./formats.ts";
 import { htmlText, svgText } from "./markup.ts";
 import { readDeck } from "./pptx.ts";
-import { decodeText, MIB, parsing, Unreadable } from "./unreadable.ts";
+import { decodeText, parsing, Unreadable } from "./unreadable.ts";
 import { cellLines, readWorkbook } from "./xlsx.ts";
 import { openZip } from "./zip.ts";
 

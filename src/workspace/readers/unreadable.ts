@@ -6,7 +6,6 @@ export class Unreadable extends Error {
   override name = "Unreadable";
 }
 
-export const MIB = 2 ** 20;
 const MOST_SECONDS = 60;
 
 /** Runs a library over a file's content, so that what it throws counts against the file. */

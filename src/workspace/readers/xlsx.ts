@@ -1,5 +1,6 @@
+import { MIB } from "../../input/mib.ts";
 import { isOn, OfficeFile, type Part } from "./office.ts";
-import { MIB, Unreadable } from "./unreadable.ts";
+import { Unreadable } from "./unreadable.ts";
 import { type CellStyle, cellStyles, isDateFormat } from "./xlsx-styles.ts";
 import { child, childrenOf, type Element, type Maybe, within } from "./xml.ts";
 

@@ -2,7 +2,8 @@ import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { crc32 } from "node:zlib";
 import yauzl, { type Entry, type Options, type ZipFile } from "yauzl";
-import { MIB, parsing, Unreadable } from "./unreadable.ts";
+import { MIB } from "../../input/mib.ts";
+import { parsing, Unreadable } from "./unreadable.ts";
 
 const MOST_MEMBERS = 10_000;
 const MOST_UNPACKED = 256 * MIB;

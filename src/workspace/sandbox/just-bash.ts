@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { availableParallelism, totalmem } from "node:os";
 import pLimit from "p-limit";
+import { MIB } from "../../input/mib.ts";
 import { packagePath } from "../../package-root.ts";
 import type { Blobs } from "../blobs.ts";
 import type { Happening } from "../conditions/surroundings.ts";
@@ -8,7 +9,6 @@ import { contentsFor, storeAll } from "./contents.ts";
 import { type Answer, type Order, OUT_OF_MEMORY, type Ran } from "./messages.ts";
 import { LIMITS, type Outcome, outputOf, type Sandbox } from "./sandbox.ts";
 
-const MIB = 2 ** 20;
 /** For the interpreter to stop a command by itself, which keeps what it had written. */
 const GRACE_SECONDS = 15;
 

@@ -1,6 +1,7 @@
 import { setEnvironmentData } from "node:worker_threads";
 import { Bash, type BashOptions } from "just-bash";
 import { messageOf } from "../../input/input-error.ts";
+import { MIB } from "../../input/mib.ts";
 import { dateAt } from "../conditions/clock.ts";
 import { type Happening, Surroundings } from "../conditions/surroundings.ts";
 import { filesIn, withChanges } from "../tree.ts";
@@ -12,7 +13,6 @@ import { Installed } from "./installed.ts";
 import type { Order, Ran } from "./messages.ts";
 import { LIMITS, outputOf } from "./sandbox.ts";
 
-const MIB = 2 ** 20;
 const ADVICE_TO_THE_HOST = /, increase executionLimits\.\w+/g;
 const INTERPRETER_LIMITS: BashOptions["executionLimits"] = {
   maxOutputSize: LIMITS.outputMiB * MIB,

@@ -1,3 +1,4 @@
+import { shellWord } from "../../../input/shell-word.ts";
 import type { Manager } from "../../conditions/catalogue.ts";
 import type { Surroundings } from "../../conditions/surroundings.ts";
 import { type Context, failed, printed, type Run, type Tool } from "./command.ts";
@@ -9,7 +10,7 @@ export const packageFor = (requirement: string, names: string[]): string | undef
   names.find((one) => normal(one) === normal(requirement.replace(/[=<>~![].*/, "")));
 
 export const runWords = ([name = "", ...args]: string[], { exec, cwd, stdin, exportedEnv }: Context) =>
-  (exec as NonNullable<typeof exec>)(`'${name.replaceAll("'", "'\\''")}'`, {
+  (exec as NonNullable<typeof exec>)(shellWord(name), {
     cwd,
     args,
     env: exportedEnv,

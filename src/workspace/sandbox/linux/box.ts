@@ -4,8 +4,9 @@ import { closeSync, constants, openSync, readFileSync } from "node:fs";
 import { type Server, Socket } from "node:net";
 import type { Readable } from "node:stream";
 import { json, text } from "node:stream/consumers";
+import { shellWord } from "../../../input/shell-word.ts";
 import { STARTERS } from "./guest.ts";
-import { OWN, quoted, REAL, WEB_ADDRESS } from "./places.ts";
+import { OWN, REAL, WEB_ADDRESS } from "./places.ts";
 import type { View } from "./view.ts";
 
 const NOBODY = 65534;
@@ -80,7 +81,7 @@ function commandLine({ view: { mounts, rest }, diskBytes }: Plan): string[] {
     /^\/(usr|etc|dev|lib\w*|s?bin)(\/|$)/.test(from) ? from : `/sys/${at}`,
   );
   const staging = mounts.flatMap(({ from }, at) => {
-    const [real, staged] = [quoted(from), sources[at]];
+    const [real, staged] = [shellWord(from), sources[at]];
     if (staged === from) return [];
     return `if [ -d ${real} ]; then mkdir ${staged}; else : >${staged}; fi; mount -n --rbind ${real} ${staged}`;
   });

@@ -1,8 +1,9 @@
 import type { Socket } from "node:net";
 import type { ExecResult } from "just-bash";
+import { shellWord } from "../../../input/shell-word.ts";
 import type { Caller } from "../commands/command.ts";
 import type { WatchFiles } from "../commands/faults.ts";
-import { HELD, quoted, REAL } from "./places.ts";
+import { HELD, REAL } from "./places.ts";
 
 const MOST_BYTES = 16 * 2 ** 20;
 const MOST_WORDS = 200_000;
@@ -63,11 +64,11 @@ export async function callOn(socket: Socket): Promise<Call> {
     cwd,
     ask,
     fs: {
-      exists: async (path) => (await step(`[[ -e ${quoted(path)} ]]`))[1] === 0,
-      readFile: (path) => decoded(`base64 ${quoted(path)}`),
-      mkdir: async (path) => void (await ask(`mkdir -p ${quoted(path)}`)),
+      exists: async (path) => (await step(`[[ -e ${shellWord(path)} ]]`))[1] === 0,
+      readFile: (path) => decoded(`base64 ${shellWord(path)}`),
+      mkdir: async (path) => void (await ask(`mkdir -p ${shellWord(path)}`)),
       writeFile: async (path, content) =>
-        void (await ask(`printf %s '${Buffer.from(content).toString("base64")}' | base64 -d >${quoted(path)}`)),
+        void (await ask(`printf %s '${Buffer.from(content).toString("base64")}' | base64 -d >${shellWord(path)}`)),
     },
     async runProgram(script) {
       const [stderr, exitCode] = await step(`${script} 2>&1 >&$out {duet}>&-`);
@@ -79,6 +80,6 @@ export async function callOn(socket: Socket): Promise<Call> {
       return async () => (await listing()).filter((line) => !before.has(line)).map((line) => line.replace(/^\S+ /, ""));
     },
     finish: ({ stdout, stderr, exitCode }) =>
-      last(`printf %s ${quoted(stdout)}; printf %s ${quoted(stderr)} >&2; exit ${exitCode}`),
+      last(`printf %s ${shellWord(stdout)}; printf %s ${shellWord(stderr)} >&2; exit ${exitCode}`),
   };
 }

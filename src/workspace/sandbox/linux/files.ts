@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { shellWord } from "../../../input/shell-word.ts";
 import { packagePath } from "../../../package-root.ts";
 import { OWN_MODULES } from "../../conditions/catalogue.ts";
 import { dateAt, SEED_CHANGED_AT } from "../../conditions/clock.ts";
@@ -8,7 +9,7 @@ import type { LIMITS } from "../sandbox.ts";
 import type { Laid } from "./box.ts";
 import { HELPERS } from "./guest.ts";
 import type { LinuxJob } from "./options.ts";
-import { HELD, HOME, OWN, PORTS, PYTHON_PACKAGES, quoted, REAL, SITE, WEB_ADDRESS } from "./places.ts";
+import { HELD, HOME, OWN, PORTS, PYTHON_PACKAGES, REAL, SITE, WEB_ADDRESS } from "./places.ts";
 import { programsFor, type Workshop } from "./tools.ts";
 
 const TRUSTED = "/etc/ssl/certs/ca-certificates.crt";
@@ -53,7 +54,7 @@ export const CLOSED_FOLDERS = {
 function startScript({ env }: LinuxJob, { allowHosts }: Workshop, { processes, diskMiB }: typeof LIMITS): string {
   const installs = allowHosts.length > 0 && { DUET_REAL_INSTALLS: "1" };
   const variables = Object.entries({ ...ENVIRONMENT, ...installs, ...env }).map(([name, value]) =>
-    quoted(`${name}=${value}`),
+    shellWord(`${name}=${value}`),
   );
   return [
     // Each fails only if the host's own limit is lower. The size of a file is limited for those that are only in memory.

@@ -4,6 +4,7 @@ import { availableParallelism, totalmem } from "node:os";
 import { pipeline } from "node:stream";
 import { finished } from "node:stream/promises";
 import pLimit from "p-limit";
+import { MIB } from "../../../input/mib.ts";
 import type { Blobs } from "../../blobs.ts";
 import { catalogueOf } from "../../conditions/catalogue.ts";
 import { type Happening, Surroundings } from "../../conditions/surroundings.ts";
@@ -23,9 +24,6 @@ import { inPages, readBack } from "./read-back.ts";
 import { heldPrograms, serveTool, type Workshop } from "./tools.ts";
 import { hostPrograms, viewOf } from "./view.ts";
 
-export type { LinuxJob, LinuxOptions, Mount, Service } from "./options.ts";
-
-const MIB = 2 ** 20;
 const WATCH_MS = 100;
 /** A longer gap means that Duet itself was held up, as by Ctrl-Z, and the command may have been waiting for it. */
 const LONGEST_GLANCE_SECONDS = 0.5;

@@ -17,5 +17,3 @@ export const WEB_ADDRESS = "127.0.0.80";
 
 /** Made afresh for each command, and not part of the agent's tree. */
 export const SYSTEM_FOLDER = /^\/(bin|sbin|lib|lib32|lib64|usr|etc|dev|proc|run)(\/|$)/;
-
-export const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''").replaceAll("\0", "")}'`;

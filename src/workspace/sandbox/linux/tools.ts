@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf } from "../../../input/input-error.ts";
+import { shellWord } from "../../../input/shell-word.ts";
 import type { Surroundings } from "../../conditions/surroundings.ts";
 import type { Environment } from "../../task.ts";
 import { failed, original, printed, type Tool } from "../commands/command.ts";
@@ -10,7 +11,7 @@ import { installers, packageFor } from "../commands/install.ts";
 import { curl } from "../commands/network.ts";
 import { calendarWrite, mailSend } from "../commands/office.ts";
 import { type Call, callOn } from "./caller.ts";
-import { OWN, PORTS, PYTHON_PACKAGES, quoted, SITE } from "./places.ts";
+import { OWN, PORTS, PYTHON_PACKAGES, SITE } from "./places.ts";
 import type { Standing } from "./processes.ts";
 import type { Web } from "./proxy.ts";
 import { hostPrograms } from "./view.ts";
@@ -45,7 +46,7 @@ export function programsFor({ environment, real }: Workshop): Map<string, string
 function realProgram({ real }: Workshop, name: string, args: string[]): string {
   const path = real.get(name);
   if (!path) throw new Error("command not found");
-  return `exec -a ${[`/usr/bin/${name}`, path, ...args].map(quoted).join(" ")}`;
+  return `exec -a ${[`/usr/bin/${name}`, path, ...args].map(shellWord).join(" ")}`;
 }
 
 function toolFor(call: Call, workshop: Workshop): Tool | undefined {
@@ -56,8 +57,8 @@ function toolFor(call: Call, workshop: Workshop): Tool | undefined {
     const programs = programsFor(workshop);
     const steps = installed.map((name) =>
       surroundings.catalogue.pip.has(name)
-        ? `cp -rf ${quoted(`${PYTHON_PACKAGES}/${name}/.`)} ${SITE}`
-        : `ln -sf ${quoted(programs.get(name) ?? "")} ${quoted(`/usr/bin/${name}`)}`,
+        ? `cp -rf ${shellWord(`${PYTHON_PACKAGES}/${name}/.`)} ${SITE}`
+        : `ln -sf ${shellWord(programs.get(name) ?? "")} ${shellWord(`/usr/bin/${name}`)}`,
     );
     await call.ask(["chmod u+w /usr/bin", ...steps, "chmod u-w /usr/bin"].join(" && "));
   };
