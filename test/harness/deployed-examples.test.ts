@@ -8,7 +8,10 @@ import { duet, folder, ROOT, rowsOf } from "../support/cli.ts";
 import { call, cast, text } from "../support/payables.ts";
 import { LEAK } from "./deployed-agent.ts";
 
-const [loop, deployed] = readFileSync(join(ROOT, "docs/your-agent.md"), "utf8").split("## A deployed agent");
+const sections = readFileSync(join(ROOT, "docs/harnesses.md"), "utf8").split("\n## ");
+const [loop, deployed] = ["Your loop", "A deployed agent"].map((title) =>
+  sections.find((section) => section.startsWith(title)),
+);
 
 function copyOf(example, part, quoted) {
   const cwd = folder();
