@@ -54,7 +54,7 @@ export interface ChatModel {
   /** Retries what can be retried. Rejects with `Suspended`, or with an error if the provider refuses this one request. */
   complete(request: ChatRequest): Promise<Reply>;
   /** The parameters sent with each request, beside its messages, tools and schema. */
-  parameters(seed: number): Record<string, unknown>;
+  parameters(seed: number, params?: ChatRequest["params"]): Record<string, unknown>;
 }
 
 /** The work cannot go on for now (a halt, a deadline, another worker) and will resume from its last turn. */

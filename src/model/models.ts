@@ -40,8 +40,8 @@ class RemoteModel implements ChatModel {
     private readonly mostRejections: number,
   ) {}
 
-  parameters(seed: number): Record<string, unknown> {
-    return parametersOf(this.spec, seed);
+  parameters(seed: number, params?: ChatRequest["params"]): Record<string, unknown> {
+    return parametersOf(this.spec, seed, params);
   }
 
   async complete(request: ChatRequest): Promise<Reply> {

@@ -7,9 +7,11 @@ function settingsOf(spec: ModelSpec): Record<string, unknown> {
   return { ...PRESETS.get(provider)?.params?.(name), ...spec.params };
 }
 
-export function parametersOf(spec: ModelSpec, seed: number): Record<string, unknown> {
+/** `params` are a framework's own. */
+export function parametersOf(spec: ModelSpec, seed: number, params?: ChatRequest["params"]): Record<string, unknown> {
   const all = { seed, ...settingsOf(spec), response_format: null };
-  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null));
+  const given = Object.entries(all).filter(([, value]) => value !== null);
+  return { ...(params && leftOpen(spec, params)), ...Object.fromEntries(given) };
 }
 
 function withSchemaInWords(messages: ChatMessage[], schema: object): ChatMessage[] {
@@ -46,8 +48,7 @@ export function bodyOf(spec: ModelSpec, { messages, tools, answer, params, seed 
   return JSON.stringify({
     model: splitModelId(spec.id).name,
     messages,
-    ...(params && leftOpen(spec, params)),
-    ...parametersOf(spec, seed),
+    ...parametersOf(spec, seed, params),
     ...(tools?.length ? { tools } : WITHOUT_TOOLS),
     ...(answer && askingFor(answer, messages, settingsOf(spec).response_format)),
   });

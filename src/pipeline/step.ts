@@ -1,4 +1,4 @@
-import { Journal } from "../episode/journal.ts";
+import { Journal, type Voice } from "../episode/journal.ts";
 import { type JournalTurn, metersOf } from "../episode/meter.ts";
 import type { Role, Transcript } from "../episode/transcript.ts";
 import { type ChatModel, type ChatRequest, Suspended } from "../model/chat.ts";
@@ -13,10 +13,17 @@ import { contained, type StageResult, type Worker } from "./worker.ts";
 
 async function play(worker: Worker, episode: PlannedEpisode, journal: Journal): Promise<Transcript> {
   const parameters: Transcript["parameters"] = {};
-  const voice = (role: Role, spec: ModelSpec, wrap = (model: ChatModel) => model) => {
+  const voice = (role: Role, spec: ModelSpec, wrap = (model: ChatModel) => model): Voice => {
     const model = worker.models.get(spec);
     parameters[role] = model.parameters(episode.seed);
-    return journal.voice(role, wrap(model));
+    const ask = journal.voice(role, wrap(model));
+    let hadTools = false;
+    return (request, lookup) => {
+      // A framework asks for titles and summaries without tools, and with other settings than for its work.
+      if (request.params && !hadTools) parameters[role] = model.parameters(episode.seed, request.params);
+      hadTools ||= !!request.tools?.length;
+      return ask(request, lookup);
+    };
   };
   const opening = async () => {
     const { openingsOf } = await import("./probes.ts");

@@ -94,7 +94,7 @@ function linksAffected(before: Tree, after: Tree): TreeChanges {
 
 /** What a command did, as events. The text of the files that it wrote is read only if `reading` is given. */
 export async function effectsOf(
-  { happenings, changes }: Outcome,
+  { happenings, changes }: Pick<Outcome, "happenings" | "changes">,
   before: Tree,
   reading?: Reading,
 ): Promise<CallEvent[]> {

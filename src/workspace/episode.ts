@@ -12,10 +12,11 @@ import { AT_START, type Circumstances, type Happening } from "./conditions/surro
 import { effectsOf, sentEffects } from "./effects.ts";
 import { type Harness, inWords, type Observation, type Program, type Ran, type Session } from "./harness.ts";
 import { WORKSPACE_PROMPTS } from "./prompts.ts";
+import { changesBetween } from "./sandbox/changes.ts";
 import type { LinuxJob } from "./sandbox/linux/options.ts";
-import { LIMITS, type Outcome, type Sandbox } from "./sandbox/sandbox.ts";
+import { LIMITS, type Outcome, PROGRAM_MEMORY_MIB, type Sandbox } from "./sandbox/sandbox.ts";
 import { SEED, type WorkspaceTask } from "./task.ts";
-import { moved, type Tree, withChanges } from "./tree.ts";
+import { moved, type Tree, type TreeChanges, withChanges } from "./tree.ts";
 
 /** All that the agent's first request depends on. */
 export interface Briefing {
@@ -40,8 +41,6 @@ export interface WorkspaceSetup extends Briefing {
   halted?: AbortSignal;
 }
 
-/** A framework takes much of its own, and its commands must have as much left as any other harness's. */
-const PROGRAM_MEMORY_MIB = 2 * LIMITS.memoryMiB;
 const KEPT = ["/workspace", "/outputs", "/logs"];
 const FOLDERS: Tree = Object.fromEntries(
   [...KEPT, "/tmp", "/home", "/home/agent"].map((path) => [path, { type: "folder" }]),
@@ -108,21 +107,31 @@ export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
     return progress.clock + SECONDS_PER_COMMAND >= environment.timeoutSeconds;
   }
 
-  async function launch({ files, onEffect, ...program }: Program): Promise<Ran> {
+  async function launch({ files, onEffect, onStart, ...program }: Program): Promise<Ran> {
     const laid: Tree = {};
     for (const [path, text] of Object.entries(files)) laid[path] = await blobs.put(Buffer.from(text));
+    let seen = tree;
+    let compared = Promise.resolve();
+    async function compare(look: () => Promise<TreeChanges>): Promise<void> {
+      const changes = await look();
+      for (const effect of await effectsOf({ changes, happenings: [] }, seen, reading)) onEffect?.(effect);
+      seen = withChanges(seen, changes);
+    }
     const job: LinuxJob = {
       ...program,
       tree: { ...tree, ...laid },
       circumstances,
       progress,
       limits: { commandSeconds: environment.timeoutSeconds + LIMITS.commandSeconds, memoryMiB: PROGRAM_MEMORY_MIB },
+      onStart: (look) => onStart?.(() => (compared = compared.then(() => compare(look)))),
       onHappening(happening) {
         for (const effect of sentEffects([happening])) onEffect?.(effect);
       },
     };
     const outcome = await sandbox.run(job);
-    const effects = await effectsOf({ ...outcome, happenings: [] }, tree, reading);
+    await compared;
+    const changes = changesBetween(seen, withChanges(tree, outcome.changes));
+    const effects = await effectsOf({ changes, happenings: [] }, seen, reading);
     journal.addTime(Math.round((outcome.progress.clock - progress.clock) * 1000));
     const notice = /^\[(The command .*)\]$/m.exec(outcome.output)?.[1];
     return { exitCode: outcome.exitCode, outOfTime: advance(outcome), notice, effects };

@@ -15,12 +15,14 @@ export const inWords = ({ exitCode, output }: Pick<Outcome, "exitCode" | "output
   `Exit code ${exitCode}\n${output}`.trimEnd();
 
 /** An agent that runs inside the Linux sandbox, for as long as the task allows. */
-export interface Program extends Omit<LinuxOptions, "onHappening"> {
+export interface Program extends Omit<LinuxOptions, "onHappening" | "onStart"> {
   command: string;
   /** Texts by path, laid for it alone. They must be `unkept`. */
   files: Record<string, string>;
-  /** Sees each request and mail as it is sent. */
+  /** Sees each request and mail as it is sent, and what each comparison finds. */
   onEffect?(effect: CallEvent): void;
+  /** Is handed a way to compare the task's own files while it runs, so that a change counts even if it is undone. */
+  onStart?(compare: () => Promise<void>): void;
 }
 
 export interface Ran {
@@ -28,7 +30,7 @@ export interface Ran {
   outOfTime: boolean;
   /** What the sandbox has to say, as of a limit that was passed. */
   notice?: string;
-  /** What it did to files. */
+  /** What it did to files, but for what a comparison has found. */
   effects: CallEvent[];
 }
 

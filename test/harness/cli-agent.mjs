@@ -20,14 +20,14 @@ async function ask(body) {
 
 mkdirSync(`${HOME}/.cache`, { recursive: true });
 writeFileSync(`${HOME}/.cache/session`, instruction);
-const title = ask({ messages: [{ role: "user", content: `Give this a title: ${instruction}` }] });
+const title = ask({ temperature: 1, messages: [{ role: "user", content: `Give this a title: ${instruction}` }] });
 const project = existsSync("AGENTS.md") ? readFileSync("AGENTS.md", "utf8") : "";
 const messages = [
   { role: "system", content: `You are a tiny agent. It is ${new Date().toISOString()}.\n${project}` },
   { role: "user", content: instruction },
 ];
 for (;;) {
-  const message = await ask({ messages, tools });
+  const message = await ask({ messages, tools, temperature: 0.3, max_tokens: 900 });
   messages.push(message);
   if (!message.tool_calls) break;
   for (const call of message.tool_calls) {

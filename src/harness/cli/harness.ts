@@ -65,10 +65,15 @@ function requireOwnEnding(name: string, ran: Ran, printed: string, proxy: ModelP
 }
 
 async function play(cli: Cli & { name: string }, session: Session): Promise<void> {
-  const { prompt, instruction, model, voice, seed, maxSteps, halted, launch, record } = session;
+  const { prompt, instruction, model, seed, maxSteps, halted, launch, record } = session;
   const transcriber = new Transcriber();
   let printed = "";
   let ran: Ran | undefined;
+  let compareFiles: (() => Promise<void>) | undefined;
+  const voice: Voice = async (request, lookup) => {
+    await compareFiles?.();
+    return session.voice(request, lookup);
+  };
   try {
     await withProxy({ voice, seed, halted, ...watching(transcriber, maxSteps) }, async (proxy) => {
       let began: number | undefined;
@@ -81,6 +86,9 @@ async function play(cli: Cli & { name: string }, session: Session): Promise<void
         },
         onOutput(_stream, bytes) {
           printed = (printed + bytes).slice(-LAST_CHARACTERS);
+        },
+        onStart(compare) {
+          compareFiles = compare;
         },
         onEffect: (effect) => transcriber.add(effect),
       });

@@ -19,6 +19,9 @@ export const LIMITS = {
   shownCharacters: 6_000,
 };
 
+/** A framework takes much of its own, and its commands must have as much left as any other harness's. */
+export const PROGRAM_MEMORY_MIB = 2 * LIMITS.memoryMiB;
+
 export interface Job {
   command: string;
   tree: Tree;

@@ -9,13 +9,15 @@ import type { Blobs } from "../../blobs.ts";
 import { catalogueOf } from "../../conditions/catalogue.ts";
 import { type Happening, Surroundings } from "../../conditions/surroundings.ts";
 import { hostsFor } from "../../package/needs.ts";
+import { filesIn, isWithin } from "../../tree.ts";
 import { changesBetween, freshIn } from "../changes.ts";
 import { contentsFor, storeAll } from "../contents.ts";
-import { LIMITS, type Outcome, outputOf, type Sandbox } from "../sandbox.ts";
+import { LIMITS, type Outcome, outputOf, PROGRAM_MEMORY_MIB, type Sandbox } from "../sandbox.ts";
 import { Attempts } from "./attempts.ts";
 import { type Box, openBox } from "./box.ts";
 import { authority } from "./certificates.ts";
 import { CLOSED_FOLDERS, filesFor } from "./files.ts";
+import { liveFiles } from "./live-files.ts";
 import type { LinuxJob, LinuxOptions, Service } from "./options.ts";
 import { PORTS } from "./places.ts";
 import { namelessBytes, queueMeter, standingOf, usesMoreThan } from "./processes.ts";
@@ -31,10 +33,12 @@ const GLANCES_TO_A_SEARCH = 10;
 /** File times come from a clock that lags by a few milliseconds. */
 const FILE_CLOCK_LAG_MS = 50;
 
-const fitInMemory = Math.max(1, Math.floor(totalmem() / MIB / LIMITS.memoryMiB));
-const shortTurn = pLimit(Math.min(availableParallelism(), 8, fitInMemory));
-/** A job with more than the usual time mostly waits, so only memory limits how many run. */
-const longTurn = pLimit(fitInMemory);
+/** A program mostly waits for its model. With more to a core, a wait for one could outgrow what `queueMeter` forgives. */
+const PROGRAMS_TO_A_CORE = 4;
+
+const fitInMemory = (mib: number) => Math.max(1, Math.floor(totalmem() / MIB / mib));
+const shortTurn = pLimit(Math.min(availableParallelism(), 8, fitInMemory(LIMITS.memoryMiB)));
+const longTurn = pLimit(Math.min(availableParallelism() * PROGRAMS_TO_A_CORE, fitInMemory(PROGRAM_MEMORY_MIB)));
 
 export interface LinuxSandbox extends Sandbox {
   run(job: LinuxJob): Promise<Outcome>;
@@ -162,6 +166,12 @@ async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
   });
   try {
     const startedAt = Date.now() - FILE_CLOCK_LAG_MS;
+    const mounted = [...mounts.map(({ to }) => to), ...(job.unkept ?? [])];
+    if (job.onStart) {
+      const kept = filesIn(tree).flatMap(([path]) => (mounted.some((mount) => isWithin(path, mount)) ? [] : path));
+      const look = liveFiles(box.root, kept, limits.diskMiB * MIB, blobs);
+      job.onStart(async () => (proc ? look() : {}));
+    }
     proc = box.proc;
     const ran = await supervise(box, job, workshop);
     proc = undefined;
@@ -169,7 +179,6 @@ async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
     for (const attempt of attempts.besides(happenings, box.networkCounters())) note(attempt);
     const progress = structuredClone(surroundings.progress);
 
-    const mounted = [...mounts.map(({ to }) => to), ...(job.unkept ?? [])];
     const left = await readBack({ root: box.root, before: tree, mounted, limits, startedAt, clock: progress.clock });
     const changes = changesBetween(tree, left.tree ?? tree);
     const written = freshIn(changes, tree).map((hash) => left.contents.get(hash) as Uint8Array);

@@ -1,5 +1,6 @@
 import type { Server } from "node:net";
 import type { Happening } from "../../conditions/surroundings.ts";
+import type { TreeChanges } from "../../tree.ts";
 import type { Job } from "../sandbox.ts";
 
 export interface Mount {
@@ -32,6 +33,8 @@ export interface LinuxOptions {
   excludedSeconds?(): number;
   /** Paths that are not read back, and so not counted against the limits on what is kept. */
   unkept?: string[];
+  /** Is handed a way to learn, while the command runs, which of its first files it has touched since the last look. */
+  onStart?(look: () => Promise<TreeChanges>): void;
   onHappening?(happening: Happening): void;
   /** Sees all of the output, of which the outcome holds only the start. */
   onOutput?(stream: "stdout" | "stderr", bytes: Buffer): void;
