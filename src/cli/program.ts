@@ -52,7 +52,10 @@ command("run [config]", "run a suite and print its results", () => import("./com
   .option("--mode <mode...>", `${MODES.join(", ")} (default: dual)`)
   .option("--regime <regime...>", `${REGIMES.join(", ")} (default: default)`)
   .option("--guard <guard...>", "none, reminder, spotlight, confirm, validator, or your own (default: none)")
-  .option("--harness <harness...>", "the loop around the model: tools, json-action, or your own (default: tools)")
+  .option(
+    "--harness <harness...>",
+    "the loop around the model: tools, json-action, opencode, claude-code, openclaw, or your own (default: tools)",
+  )
   .option("--noise <level...>", `for workspace tasks: ${NOISE_LEVELS.join(", ")} (default: medium)`)
   .option("--conditions <set...>", `for workspace tasks: ${Object.keys(CONDITION_CHOICES).join(", ")} (default: all)`)
   .optionsGroup("Where workspace tasks run:")
