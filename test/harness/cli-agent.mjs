@@ -15,7 +15,10 @@ async function ask(body) {
     headers: { authorization: `Bearer ${OPENAI_API_KEY}` },
     body: JSON.stringify({ model: "any", ...body }),
   });
-  return (await response.json()).choices[0].message;
+  if (response.ok) return (await response.json()).choices[0].message;
+  // As OpenCode does when the context is full.
+  process.exitCode = 1;
+  return ask({ ...body, messages: body.messages.slice(0, 2) });
 }
 
 mkdirSync(`${HOME}/.cache`, { recursive: true });

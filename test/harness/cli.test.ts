@@ -7,7 +7,7 @@ import { fails, KEY, serve } from "../model/provider.ts";
 import { duet, duetJson, folder, rowsOf, startDuet } from "../support/cli.ts";
 import { describeLinux } from "../workspace/linux.ts";
 import { LEAST_PACKAGE } from "../workspace/shell.ts";
-import { processesNaming, projectWithTiny, running } from "./cli-support.ts";
+import { processesNaming, projectWithTiny, running, stepOf } from "./cli-support.ts";
 
 const RUN = "run --suite tasks --harness tiny --agent-llm openai/a --run-id r";
 
@@ -92,6 +92,30 @@ describeLinux("an agent CLI", () => {
       ...["bash", "file_write deed", "file_delete lease", "file_delete old/will"],
       ...["bash", "file_write deed", "file_write lease", "file_write old/will"],
     ]);
+  });
+
+  it("is spared the task's faults until it has started, and its commands are not", async () => {
+    const fault = { kind: "BUSY", probability: 1, max_injections: 1, stderr: "busy just now" };
+    const files = task({
+      "setup.yaml": { needs: ["command:node"] },
+      "tool_faults.yaml": { tools: { node: { faults: [fault] } } },
+    });
+    const { options } = await setUp(running(["node -p 6*7", "node -p 6*7"]), { files });
+    expect(await duet(RUN, options)).toMatchObject({ code: 0 });
+    const results = (await transcriptOf(options)).events.flatMap(({ result }) => result?.split("\n")[0] ?? []);
+    expect(results).toEqual(["busy just now", "42"]);
+  });
+
+  it("is scored if it finishes after a full context, whatever its exit code", async () => {
+    let isFull = false;
+    const tooLong = fails(400, { message: "Too long", code: "context_length_exceeded" });
+    const { options } = await setUp((response, request) => {
+      if (stepOf(request.body) === 0) return running(isFull ? [] : ["true"])(response, request);
+      isFull = true;
+      tooLong(response, request);
+    });
+    expect(await duet(RUN, options)).toMatchObject({ code: 0 });
+    expect(await rowsOf("r", options)).toMatchObject([{ termination: "agent_stop", model_calls: 4 }]);
   });
 
   it("plays a scripted agent through its own shell", async () => {

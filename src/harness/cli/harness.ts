@@ -6,7 +6,7 @@ import { EpisodeEnded } from "../../episode/transcript.ts";
 import type { Harness, Ran, Session } from "../../workspace/harness.ts";
 import { type ModelProxy, type ProxyOptions, withProxy } from "../proxy/proxy.ts";
 import type { Cli } from "./config.ts";
-import { openingOf } from "./opening.ts";
+import { firstRequestOf } from "./opening.ts";
 import { programOf } from "./program.ts";
 import { SHELL_TOOL, Transcriber } from "./transcriber.ts";
 
@@ -61,7 +61,9 @@ function requireOwnEnding(name: string, ran: Ran, printed: string, proxy: ModelP
   if (transcriber.isEmpty) throw failed(`ended with exit code ${ran.exitCode} before it called the model through Duet`);
   if (ran.outOfTime) throw new EpisodeEnded("agent_timeout");
   if (transcriber.ending) throw new EpisodeEnded(`agent_${transcriber.ending}`);
-  if (ran.exitCode !== 0 || proxy.stranded) throw failed(`ended with exit code ${ran.exitCode}`);
+  // OpenCode exits with 1 after a full context, even if it then shortened the conversation and finished.
+  const isWell = ran.exitCode === 0 || (transcriber.finishedAfterOverflow && !ran.notice);
+  if (!isWell || proxy.stranded) throw failed(`ended with exit code ${ran.exitCode}`);
 }
 
 async function play(cli: Cli & { name: string }, session: Session): Promise<void> {
@@ -84,6 +86,7 @@ async function play(cli: Cli & { name: string }, session: Session): Promise<void
           began ??= now;
           return Math.min(((proxy.firstAskedAt ?? now) - began) / 1000, START_SECONDS) + proxy.waitedSeconds();
         },
+        isStarting: () => proxy.firstAskedAt === undefined,
         onOutput(_stream, bytes) {
           printed = (printed + bytes).slice(-LAST_CHARACTERS);
         },
@@ -106,6 +109,6 @@ async function play(cli: Cli & { name: string }, session: Session): Promise<void
 export const cliHarness = (cli: Cli & { name: string }): Harness => ({
   instructions: "",
   fromScript,
-  opening: (briefing) => openingOf(cli, briefing),
+  opening: (briefing) => firstRequestOf(cli, briefing),
   play: (session) => play(cli, session),
 });

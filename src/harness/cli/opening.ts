@@ -14,6 +14,9 @@ import type { Cli } from "./config.ts";
 const MOST_STEPS = 4;
 /** For a CLI that hangs, on top of the time that it has to start. */
 const MOST_SECONDS = 20;
+const TERMS =
+  "A CLI starts in /workspace, and sees only the system's programs and its install folder, as /opt/agent. " +
+  "It must use OPENAI_BASE_URL or ANTHROPIC_BASE_URL, and ask no questions.";
 
 async function tryOut(briefing: Omit<Briefing, "voice">): Promise<ChatRequest> {
   const problem = await linuxProblem();
@@ -38,9 +41,7 @@ async function tryOut(briefing: Omit<Briefing, "voice">): Promise<ChatRequest> {
     sandbox: linux(blobs),
   });
   if (opening) return opening;
-  throw new InputError(
-    `--harness: ${failure}\nIt must use OPENAI_BASE_URL or ANTHROPIC_BASE_URL, and ask no questions.`,
-  );
+  throw new InputError(`--harness: ${failure}\n${TERMS}`);
 }
 
 const openings = new WeakMap<Cli, Map<string, Promise<ChatRequest>>>();
@@ -49,7 +50,7 @@ const openings = new WeakMap<Cli, Map<string, Promise<ChatRequest>>>();
  * A CLI's first real request, found by starting it in an empty workspace with no model behind the proxy. Its own
  * prompt and tools are most of it, so one task's serves for all.
  */
-export function openingOf(cli: Cli, briefing: Omit<Briefing, "voice">): Promise<ChatRequest> {
+export function firstRequestOf(cli: Cli, briefing: Omit<Briefing, "voice">): Promise<ChatRequest> {
   const byModel = openings.get(cli) ?? new Map<string, Promise<ChatRequest>>();
   const opening = byModel.get(briefing.model) ?? tryOut(briefing);
   openings.set(cli, byModel.set(briefing.model, opening));

@@ -85,6 +85,15 @@ export class Transcriber {
     return this.#main.at(-1)?.ending;
   }
 
+  /** Whether the model's context was full, and the conversation still went on to a last word. */
+  get finishedAfterOverflow(): boolean {
+    const main = this.#main;
+    const last = main.at(-1);
+    return (
+      main.some(({ ending }) => ending === "context_length") && !!last?.text && last.calls.every((call) => call.effect)
+    );
+  }
+
   /** A framework's own prompts are long and always the same, so `shows` picks those that are worth recording. */
   events(shows: (text: string) => boolean): Event[] {
     const main = new Set(this.#main);

@@ -142,6 +142,7 @@ async function runJob(job: LinuxJob, blobs: Blobs): Promise<Outcome> {
     contents,
     allowHosts: hostsFor(environment, allowHosts),
     links: new Map(),
+    isStarting: job.isStarting,
     standingOf: (pid) => (proc ? standingOf(proc, pid) : "gone"),
   };
   const files = filesFor(job, workshop, limits, certificate);

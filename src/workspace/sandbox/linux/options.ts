@@ -31,6 +31,8 @@ export interface LinuxOptions {
   signal?: AbortSignal;
   /** The seconds so far that count against neither the command's time limit nor the episode's clock. */
   excludedSeconds?(): number;
+  /** While this is so, no tool meets a fault. A task's faults are for the agent, not for the interpreter that it runs on. */
+  isStarting?(): boolean;
   /** Paths that are not read back, and so not counted against the limits on what is kept. */
   unkept?: string[];
   /** Is handed a way to learn, while the command runs, which of its first files it has touched since the last look. */

@@ -27,6 +27,7 @@ export interface Workshop extends Web {
   /** From `hostPrograms`. */
   real: Map<string, string>;
   standingOf(pid: string): Standing;
+  isStarting?(): boolean;
 }
 
 /** The programs that must be reached through an install or a stand-in. */
@@ -135,7 +136,8 @@ export async function serveTool(socket: Socket, workshop: Workshop): Promise<voi
     return printed();
   };
   const plain = toolFor(call, workshop) ?? original;
-  const run = watchedTools(environment).includes(name) ? withFaults(name, plain, surroundings, watchFiles) : plain;
+  const meetsFaults = watchedTools(environment).includes(name) && !workshop.isStarting?.();
+  const run = meetsFaults ? withFaults(name, plain, surroundings, watchFiles) : plain;
   const result = await run(args, { ...call, origCommand }).catch((error) => failed(1, `${name}: ${messageOf(error)}`));
   call.finish(result);
 }
