@@ -18,6 +18,8 @@ const shared = {
 export default defineConfig({
   test: {
     globalSetup: "test/support/build.ts",
+    // The default keeps a core free, which on two cores leaves one worker.
+    maxWorkers: "100%",
     projects: [
       {
         test: {
