@@ -35,7 +35,7 @@ const Host = z
   .string()
   .refine(
     (host) => /^[\w.-]+(:\d+)?$/.test(host) && URL.canParse(`http://${host}`),
-    "must be a host's exact name, such as pypi.org or mirror.example:8443, with no scheme, path or *.",
+    "must be a host's exact name, such as packages.example or mirror.example:8443, with no scheme, path or *.",
   );
 
 export const Budget = z
