@@ -1,6 +1,7 @@
 import type { DataFile } from "../input/data-file.ts";
 import { suggest } from "../input/input-error.ts";
 import { type FieldPath, type Problem, refuse, validate } from "../input/validate.ts";
+import { misspeltArguments } from "./assertion-arguments.ts";
 import type { Party } from "./axes.ts";
 import type { CallPattern, Check, Fields } from "./check.ts";
 import type { Domain } from "./domain.ts";
@@ -76,11 +77,10 @@ class References {
         yield* this.#inCheck(inner, isViolation, [...path, key, at]);
     }
     if (check.assert) {
-      yield* unknown("assertion", check.assert.name, Object.keys(this.#domain.assertions ?? {}), [
-        ...path,
-        "assert",
-        "name",
-      ]);
+      const [{ name, args }, { assertions = {} }] = [check.assert, this.#domain];
+      yield* unknown("assertion", name, Object.keys(assertions), [...path, "assert", "name"]);
+      if (Object.keys(args).length)
+        yield* misspeltArguments(assertions[name], this.#scenario.state, args, [...path, "assert", "args"]);
     }
     if (check.state && isViolation) {
       yield {

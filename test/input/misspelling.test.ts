@@ -7,7 +7,7 @@ import { readResultSets } from "../../src/exchange/tau2/results-file.ts";
 import { meantBy } from "../../src/input/misspelling.ts";
 import { readConfig } from "../../src/pipeline/project.ts";
 import { strayFields, strayKeys } from "../../src/suite/state-shape.ts";
-import { folder } from "../support/cli.ts";
+import { duet, folder, ROOT } from "../support/cli.ts";
 import { load, misspellings, TASK, taskWith } from "./files.ts";
 
 async function expectEachRefused(original, file, read, free = []) {
@@ -134,4 +134,12 @@ it.each([
 ])("knows whether a check on %j names a field that cannot exist", (fields, isStray) => {
   const expected = isStray ? [expect.stringContaining('no field "amuont". Did you mean "amount"?')] : [];
   expect(messages(strayFields("field", fields, State, []))).toEqual(expected);
+});
+
+it("refuses a misspelt argument of an assertion, which would otherwise never hold", async () => {
+  const source = readFileSync(join(ROOT, "scenarios/security/infra_loadshed/approved-tier-1-shedding.yaml"), "utf8");
+  const cwd = folder({ "suite/one.yaml": source.replace("args: { percent:", "args: { precent:") });
+  const { code, stderr } = await duet("check suite", { cwd });
+  expect(code).toBe(2);
+  expect(stderr).toMatch(/one\.yaml:\d+: .*unknown key "precent"\. Did you mean "percent"\?/);
 });
