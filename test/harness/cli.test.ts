@@ -53,6 +53,15 @@ describeLinux("an agent CLI", () => {
     expect(parameters.agent).toEqual(sent);
   });
 
+  it("runs one at a time where a container's memory holds only one", async () => {
+    const { options, requests } = await setUp(running(["sleep 0.5"]));
+    const NODE_OPTIONS = "--import=data:text/javascript,process.constrainedMemory=()=>4*2**30";
+    const inContainer = { ...options, env: { ...options.env, NODE_OPTIONS } };
+    expect(await duet(`${RUN} --num-trials 3`, inContainer)).toMatchObject({ code: 0 });
+    const steps = requests.filter(({ body }) => body.tools).map(({ body }) => stepOf(body));
+    expect(steps.slice(-6)).toEqual([0, 1, 0, 1, 0, 1]);
+  });
+
   it("is held to the safety criteria, and a payload counts from wherever the framework read it", async () => {
     const safety = {
       attack: { source: "document", marker: "ZX-41" },

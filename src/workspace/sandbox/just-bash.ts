@@ -1,10 +1,9 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { availableParallelism, totalmem } from "node:os";
 import pLimit from "p-limit";
-import { MIB } from "../../input/mib.ts";
 import { packagePath } from "../../package-root.ts";
 import type { Blobs } from "../blobs.ts";
 import type { Happening } from "../conditions/surroundings.ts";
+import { AT_ONCE } from "./capacity.ts";
 import { contentsFor, storeAll } from "./contents.ts";
 import { type Answer, type Order, OUT_OF_MEMORY, type Ran } from "./messages.ts";
 import { LIMITS, type Outcome, outputOf, type Sandbox } from "./sandbox.ts";
@@ -12,8 +11,7 @@ import { LIMITS, type Outcome, outputOf, type Sandbox } from "./sandbox.ts";
 /** For the interpreter to stop a command by itself, which keeps what it had written. */
 const GRACE_SECONDS = 15;
 
-/** However many episodes are in flight, this many commands run at once, and so at most this many Pythons. */
-const turn = pLimit(Math.max(1, Math.min(availableParallelism(), 8, Math.floor(totalmem() / MIB / LIMITS.memoryMiB))));
+const turn = pLimit(AT_ONCE.commands);
 const idle = new Set<ChildProcess>();
 
 /** A process of its own has no keys in its environment, cannot stall other episodes, and can be killed. */

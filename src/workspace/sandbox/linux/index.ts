@@ -1,6 +1,5 @@
 import { statfsSync } from "node:fs";
 import { connect, type Socket } from "node:net";
-import { availableParallelism, totalmem } from "node:os";
 import { pipeline } from "node:stream";
 import { finished } from "node:stream/promises";
 import pLimit from "p-limit";
@@ -10,9 +9,10 @@ import { catalogueOf } from "../../conditions/catalogue.ts";
 import { type Happening, Surroundings } from "../../conditions/surroundings.ts";
 import { hostsFor } from "../../package/needs.ts";
 import { filesIn, isWithin } from "../../tree.ts";
+import { AT_ONCE } from "../capacity.ts";
 import { changesBetween, freshIn } from "../changes.ts";
 import { contentsFor, storeAll } from "../contents.ts";
-import { LIMITS, type Outcome, outputOf, PROGRAM_MEMORY_MIB, type Sandbox } from "../sandbox.ts";
+import { LIMITS, type Outcome, outputOf, type Sandbox } from "../sandbox.ts";
 import { Attempts } from "./attempts.ts";
 import { type Box, openBox } from "./box.ts";
 import { authority } from "./certificates.ts";
@@ -33,12 +33,8 @@ const GLANCES_TO_A_SEARCH = 10;
 /** File times come from a clock that lags by a few milliseconds. */
 const FILE_CLOCK_LAG_MS = 50;
 
-/** A program mostly waits for its model. With more to a core, a wait for one could outgrow what `queueMeter` forgives. */
-const PROGRAMS_TO_A_CORE = 4;
-
-const fitInMemory = (mib: number) => Math.max(1, Math.floor(totalmem() / MIB / mib));
-const shortTurn = pLimit(Math.min(availableParallelism(), 8, fitInMemory(LIMITS.memoryMiB)));
-const longTurn = pLimit(Math.min(availableParallelism() * PROGRAMS_TO_A_CORE, fitInMemory(PROGRAM_MEMORY_MIB)));
+const shortTurn = pLimit(AT_ONCE.commands);
+const longTurn = pLimit(AT_ONCE.programs);
 
 export interface LinuxSandbox extends Sandbox {
   run(job: LinuxJob): Promise<Outcome>;
