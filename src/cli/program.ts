@@ -33,6 +33,10 @@ function command(
 }
 
 const HTML = ["--html <file>", "also write the report, with transcripts, as one HTML file"] as const;
+const SCHEDULE = [
+  "--schedule <name>",
+  "whose baseline it is (default: the run's own schedule, or the only one)",
+] as const;
 const SANDBOX = ["--sandbox <name>", "just-bash or linux (default: linux only where it is needed)"] as const;
 const ALLOW_HOSTS = ["--allow-hosts <host...>", "real hosts that pip and npm may install from, in linux"] as const;
 
@@ -86,13 +90,14 @@ command("list", "list the runs", () => import("./commands/list.ts"));
 command("compare <base> <new>", "explain how two runs differ", () => import("./commands/compare.ts"))
   .option("--gate", "exit 0 for a pass, 1 for a regression and 3 when inconclusive")
   .option("--markdown [file]", "write a summary for a pull request (default: to stdout)")
+  .option(...SCHEDULE)
   .option("--config <file>", "the config that holds the gate's margin and limits (default: duet.yaml)");
 command(
   "set <run>",
   "pin the run that later ones are gated against",
   () => import("./commands/baseline.ts"),
   program.command("baseline").description("pin a baseline, with: baseline set RUN"),
-).option("--schedule <name>", "whose baseline it is (default: the run's own schedule, or the only one)");
+).option(...SCHEDULE);
 command("report <run>", "print a run's results", () => import("./commands/report.ts"))
   .option("--full", "add domains, tasks, delivery, pass^k, cost and every comparison")
   .option(...HTML);

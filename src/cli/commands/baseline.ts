@@ -1,9 +1,9 @@
-import { SCHEDULED_PLANS } from "../../cloud/protocol.ts";
-import { InputError, suggest } from "../../input/input-error.ts";
+import { InputError } from "../../input/input-error.ts";
 import { readSummary } from "../../pipeline/aggregate.ts";
 import { moveBaseline, readBaseline, UNSCHEDULED, unfitness } from "../../pipeline/baseline.ts";
 import { print, printJson } from "../output.ts";
 import { type CommonFlags, openRun } from "../place.ts";
+import { scheduleFor } from "../schedule-flag.ts";
 
 export default async function setBaseline(
   runId: string,
@@ -11,17 +11,7 @@ export default async function setBaseline(
 ): Promise<undefined> {
   const { backend, manifest } = await openRun(runId, flags);
   const { store } = backend;
-  const schedules = await store.list(SCHEDULED_PLANS);
-  const schedule = flags.schedule ?? manifest.schedule?.name ?? (schedules.length === 1 ? schedules[0] : undefined);
-  if (schedule === undefined && schedules.length > 0) {
-    throw new InputError(`--schedule: run ${runId} belongs to no schedule. Name one of ${schedules.join(", ")}.`);
-  }
-  if (schedule !== undefined && !schedules.includes(schedule)) {
-    const fix = schedules.length
-      ? suggest(schedule, schedules)
-      : "Schedules are made by duet deploy, and need --cloud.";
-    throw new InputError(`--schedule: there is no schedule "${schedule}". ${fix}`);
-  }
+  const schedule = await scheduleFor(store, manifest, flags.schedule);
   const unfit = unfitness(await readSummary(store, manifest));
   if (unfit)
     throw new InputError(`Run ${runId} cannot be a baseline: ${unfit}. See: duet status ${runId}${backend.flags}`);

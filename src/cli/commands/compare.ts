@@ -9,19 +9,23 @@ import { comparisonMarkdown } from "../../report/markdown.ts";
 import type { Store } from "../../store/store.ts";
 import { EXIT, print, printJson } from "../output.ts";
 import { type CommonFlags, openBackend } from "../place.ts";
+import { scheduleFor } from "../schedule-flag.ts";
 
 interface Flags extends CommonFlags {
   gate?: boolean;
   markdown?: string | true;
-  config?: string;
+  schedule?: string;
 }
 
 const EXIT_FOR = { pass: EXIT.done, regression: EXIT.failed, inconclusive: EXIT.unfinished };
 
 /** The word `baseline` stands for the new run's pinned one, unless a run has that id. */
-async function readBase(store: Store, id: string, { manifest }: Run): Promise<Run> {
-  if (id !== "baseline" || (await findManifest(store, id))) return readRun(store, id);
-  const pinned = await readBaseline(store, manifest.schedule?.name ?? UNSCHEDULED);
+async function readBase(store: Store, id: string, { manifest }: Run, { schedule }: Flags): Promise<Run> {
+  if (id !== "baseline" || (await findManifest(store, id))) {
+    if (schedule !== undefined) throw new InputError(`--schedule: it chooses a baseline, but run ${id} was named.`);
+    return readRun(store, id);
+  }
+  const pinned = await readBaseline(store, (await scheduleFor(store, manifest, schedule)) ?? UNSCHEDULED);
   if (!pinned) throw new InputError("No baseline is pinned. Name a run, or pin one with: duet baseline set RUN");
   return readRun(store, pinned);
 }
@@ -33,7 +37,7 @@ export default async function compare(baseId: string, newId: string, flags: Flag
   const { config } = await readConfig(flags.config);
   const { store } = await openBackend(flags);
   const next = await readRun(store, newId);
-  const comparison = compareRuns(await readBase(store, baseId, next), next, config.gate);
+  const comparison = compareRuns(await readBase(store, baseId, next, flags), next, config.gate);
 
   if (typeof flags.markdown === "string") {
     await writeFile(flags.markdown, `${comparisonMarkdown(comparison, flags)}\n`).catch((error) => {
