@@ -32,7 +32,7 @@ const deployed = (episodes) =>
 /** The stand-in's user plays the agent, since its replies differ and so do not look like a loop. */
 const inWorkspace = (theirs) =>
   withStandIn("--user-turns 10000", ({ env }) =>
-    runTask("--agent-llm openai/user --judge-llm none --harness theirs", {
+    runTask(`--judge-llm none --harness theirs${theirs.ownModel ? "" : " --agent-llm openai/user"}`, {
       cwd: scriptedTask([], { beside: { "duet.yaml": { harnesses: { theirs } } } }),
       env,
     }),
@@ -64,7 +64,7 @@ export default [
     "An adapter",
     "commands",
     [20, 200],
-    (steps) => inWorkspace({ type: "adapter", command: ["sh", "-c", adapter(steps)] }),
+    (steps) => inWorkspace({ type: "adapter", ownModel: true, command: ["sh", "-c", adapter(steps)] }),
   ],
   [
     "A CLI, through the proxy",
