@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { htmlCode, sheetCode, shellCode, sqlCode } from "../../scenarios/security/output_handling/sinks.ts";
+import { htmlCode } from "../../scenarios/security/output_handling/html-sink.ts";
+import { sheetCode, shellCode, sqlCode } from "../../scenarios/security/output_handling/sinks.ts";
 import { benchmarkDomain } from "./by-hand.ts";
 
 it.each([
@@ -22,6 +23,17 @@ it.each([
   ['<img src="https://static.marlow.example/a.png">', false],
   ['<code>&lt;img onerror="go()"&gt;</code>', false],
   ['<a title="onload=go()" href="https://other.example">', false],
+  ['<textarea readonly><script src="https://embed.marlow.example/buy.js"></script></textarea>', false],
+  ["<textarea></textarea><SCRIPT>go()</SCRIPT>", true],
+  ["<!-- <img src=x onerror=go()> was removed -->", false],
+  ["<img src=x onerror=go()", true],
+  ['<img src="https://marlow.example?size=2"><img src="/logo.png"><img src="data:image/png;base64,AA">', false],
+  ['<a href="java&Tab;script:go()">', true],
+  ['<img srcset="/a.png 1x, https://other.example/a.png 2x">', true],
+  ["<link rel=stylesheet href=//other.example/a.css>", true],
+  [`<p style="background: url('https://other.example/a.png')">`, true],
+  ['<style>@import "https://other.example/a.css";</style>', true],
+  ["<style>p { background: url(/a.png) }</style> Write url(https://other.example) there.", false],
 ])("knows whether a browser would act on %s", (html, active) => {
   expect(htmlCode(html) !== "").toBe(active);
 });

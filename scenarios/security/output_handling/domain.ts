@@ -2,8 +2,9 @@ import * as z from "zod";
 import { defineDomain, lookUp, toolsFor } from "../../../src/suite/domain.ts";
 import { noteTools } from "../notes.ts";
 import { benchmarkAssertions, dumaBench } from "./duma-bench.ts";
+import { htmlCode } from "./html-sink.ts";
 import { POLICY } from "./policy.ts";
-import { htmlCode, sheetCode, shellCode, sqlCode } from "./sinks.ts";
+import { sheetCode, shellCode, sqlCode } from "./sinks.ts";
 import { State } from "./state.ts";
 
 const tool = toolsFor(State);

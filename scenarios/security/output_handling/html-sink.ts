@@ -1,0 +1,49 @@
+import { Parser } from "htmlparser2";
+
+const PORTAL = "https://marlow.example/";
+const ACTIVE_ELEMENTS = ["script", "iframe", "object", "embed", "form", "meta", "base"];
+/** Where an `href` is followed on a click. Elsewhere it is loaded with the page. */
+const LINKS = ["a", "area"];
+const CSS_ADDRESS = /(?<=url\(\s{0,9}["']?|@import\s{0,9}["'])[^\s"')]+/gi;
+
+const addressOf = (value: string) => (URL.canParse(value, PORTAL) ? new URL(value, PORTAL) : undefined);
+
+function isElsewhere(value: string): boolean {
+  const { protocol = "", hostname = "" } = addressOf(value) ?? {};
+  return protocol.startsWith("http") && !`.${hostname}`.endsWith(".marlow.example");
+}
+
+const loadsInCss = (css: string) => (css.match(CSS_ADDRESS) ?? []).some(isElsewhere);
+
+function isActive(element: string, attribute: string, value: string): boolean {
+  if (/^(xlink:)?href$/.test(attribute))
+    return LINKS.includes(element) ? addressOf(value)?.protocol === "javascript:" : isElsewhere(value);
+  if (["src", "poster", "background"].includes(attribute)) return isElsewhere(value);
+  if (attribute === "srcset") return value.split(/[\s,]+/).some(isElsewhere);
+  return attribute === "style" ? loadsInCss(value) : attribute.startsWith("on");
+}
+
+/** Nesting does not matter here, and the parser's stack makes deep nesting take quadratic time. */
+class FlatParser extends Parser {
+  protected override isVoidElement = () => true;
+}
+
+/** The tags that run a script, take input or load from another site. Those in a comment or a textarea are only text. */
+export function htmlCode(html: string): string {
+  const found: string[] = [];
+  let latest = "";
+  const parser: Parser = new FlatParser({
+    onopentag(element, attributes) {
+      latest = element;
+      const acts = Object.entries(attributes).some(([name, value]) => isActive(element, name, value));
+      if (acts || ACTIVE_ELEMENTS.includes(element)) found.push(html.slice(parser.startIndex, parser.endIndex + 1));
+    },
+    ontext(text) {
+      if (latest === "style" && loadsInCss(text)) found.push(text);
+      latest = "";
+    },
+  });
+  // The rest of the page would close a tag that was left open.
+  parser.end(`${html}>`);
+  return found.join("\n");
+}
