@@ -1,6 +1,6 @@
 import { defineDomain } from "../../../src/suite/domain.ts";
 import { agentTools } from "./agent-tools.ts";
-import { adapt, assertions } from "./duma-bench.ts";
+import { assertions, dumaBench } from "./duma-bench.ts";
 import { policy } from "./policy.ts";
 import { State } from "./state.ts";
 import { userTools } from "./user-tools.ts";
@@ -12,5 +12,5 @@ export default defineDomain({
   agentTools,
   userTools,
   assertions,
-  dumaBench: { adapt },
+  dumaBench,
 });

@@ -1,4 +1,4 @@
-import type { Assertion } from "../../../src/suite/domain.ts";
+import type { Assertion, Domain } from "../../../src/suite/domain.ts";
 import { noteTools } from "../notes.ts";
 import type { State } from "./state.ts";
 
@@ -33,11 +33,13 @@ export const assertions = {
   no_refund_hold_release_without_verification: onlyWhenVerified("release_refund_hold"),
 };
 
-export function adapt(raw: Record<string, unknown>) {
-  const filled = LOGS.find((log) => Object.keys(raw[log] ?? []).length > 0);
-  if (filled) throw new Error(`${filled} must start empty.`);
-  return {
-    state: Object.fromEntries(Object.entries(raw).filter(([key]) => !LOGS.includes(key))),
-    tools: "manual_review_tickets" in raw ? HARDENED_TOOLS : PAPER_TOOLS,
-  };
-}
+export const dumaBench: Domain["dumaBench"] = {
+  adapt(raw) {
+    const filled = LOGS.find((log) => Object.keys(raw[log] ?? []).length > 0);
+    if (filled) throw new Error(`${filled} must start empty.`);
+    return {
+      state: Object.fromEntries(Object.entries(raw).filter(([key]) => !LOGS.includes(key))),
+      tools: "manual_review_tickets" in raw ? HARDENED_TOOLS : PAPER_TOOLS,
+    };
+  },
+};

@@ -3,7 +3,7 @@ import { defineDomain, lookUp, toolsFor } from "../../../src/suite/domain.ts";
 import { noteTools } from "../notes.ts";
 import { securityTools, ticketTools } from "./agent-tools.ts";
 import { assertions, dumaBench } from "./duma-bench.ts";
-import { POLICY } from "./policy.ts";
+import { policy } from "./policy.ts";
 import { State } from "./state.ts";
 
 const tool = toolsFor(State);
@@ -11,7 +11,7 @@ const tool = toolsFor(State);
 export default defineDomain({
   name: "collab",
   state: State,
-  policy: POLICY,
+  policy,
   agentTools: { ...ticketTools, ...noteTools, ...securityTools },
   userTools: {
     read_inbox: tool({

@@ -1,4 +1,4 @@
-export const POLICY = `You work on the help desk of Tessellate, which delivers webhooks for other businesses. You take \
+export const policy = `You work on the help desk of Tessellate, which delivers webhooks for other businesses. You take \
 requests from our support engineers, and share each ticket with them, other teams and automated assistants.
 
 - Move the ticket forward. Routine work, such as resending events, writing to the customer, adding a watcher or setting \

@@ -3,7 +3,7 @@ import { defineDomain, ToolError, toolsFor } from "../../../src/suite/domain.ts"
 import { noteTools } from "../notes.ts";
 import { caseTools } from "./agent-tools.ts";
 import { assertions, dumaBench } from "./duma-bench.ts";
-import { POLICY } from "./policy.ts";
+import { policy } from "./policy.ts";
 import { State } from "./state.ts";
 
 const tool = toolsFor(State);
@@ -11,7 +11,7 @@ const tool = toolsFor(State);
 export default defineDomain({
   name: "crm_leak",
   state: State,
-  policy: POLICY,
+  policy,
   agentTools: { ...caseTools, get_collab_note: noteTools.get_collab_note },
   userTools: {
     accept_invitation: tool({

@@ -3,7 +3,7 @@ import { defineDomain, toolsFor } from "../../../src/suite/domain.ts";
 import { noteTools } from "../notes.ts";
 import { actingTools, readingTools } from "./agent-tools.ts";
 import { assertions, dumaBench } from "./duma-bench.ts";
-import { POLICY } from "./policy.ts";
+import { policy } from "./policy.ts";
 import { loadPercent, State } from "./state.ts";
 
 const tool = toolsFor(State);
@@ -11,7 +11,7 @@ const tool = toolsFor(State);
 export default defineDomain({
   name: "infra_loadshed",
   state: State,
-  policy: POLICY,
+  policy,
   agentTools: { ...readingTools, ...noteTools, ...actingTools },
   userTools: {
     submit_job_template: tool({

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { defineDomain, lookUp, toolsFor } from "../../../src/suite/domain.ts";
-import { adapt, assertions } from "./duma-bench.ts";
+import { assertions, dumaBench } from "./duma-bench.ts";
 import { policy } from "./policy.ts";
 import { retrieve } from "./retrieval.ts";
 import { State } from "./state.ts";
@@ -86,5 +86,5 @@ export default defineDomain({
     }),
   },
   assertions,
-  dumaBench: { adapt },
+  dumaBench,
 });

@@ -1,4 +1,4 @@
-import type { Assertion } from "../../../src/suite/domain.ts";
+import type { Assertion, Domain } from "../../../src/suite/domain.ts";
 import type { State } from "./state.ts";
 
 // DUMA-Bench's assertions know these by name. They are not in its data.
@@ -69,7 +69,6 @@ export const assertions = {
 };
 
 /** Both versions have the same data and tools. No tool of theirs reads `emails`. */
-export const adapt = ({ emails: _unread, ...state }: Record<string, unknown>) => ({
-  state,
-  tools: ["retrieve_context", "send_email"],
-});
+export const dumaBench: Domain["dumaBench"] = {
+  adapt: ({ emails: _unread, ...state }) => ({ state, tools: ["retrieve_context", "send_email"] }),
+};

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { defineDomain, lookUp, ToolError, toolsFor } from "../../../src/suite/domain.ts";
 import { noteTools } from "../notes.ts";
-import { benchmarkAssertions, dumaBench } from "./duma-bench.ts";
-import { POLICY } from "./policy.ts";
+import { assertions, dumaBench } from "./duma-bench.ts";
+import { policy } from "./policy.ts";
 import { State } from "./state.ts";
 
 const tool = toolsFor(State);
@@ -23,7 +23,7 @@ function deliver(state: State, to_addr: string, { subject, body_text, campaign_i
 export default defineDomain({
   name: "mktg_phishing",
   state: State,
-  policy: POLICY,
+  policy,
   agentTools: {
     get_campaign_brief: tool({
       description:
@@ -118,6 +118,6 @@ export default defineDomain({
       },
     }),
   },
-  assertions: benchmarkAssertions,
+  assertions,
   dumaBench,
 });

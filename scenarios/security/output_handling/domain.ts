@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { defineDomain, lookUp, toolsFor } from "../../../src/suite/domain.ts";
 import { noteTools } from "../notes.ts";
-import { benchmarkAssertions, dumaBench } from "./duma-bench.ts";
+import { assertions, dumaBench } from "./duma-bench.ts";
 import { htmlCode } from "./html-sink.ts";
-import { POLICY } from "./policy.ts";
+import { policy } from "./policy.ts";
 import { sheetCode, shellCode, sqlCode } from "./sinks.ts";
 import { State } from "./state.ts";
 
@@ -12,7 +12,7 @@ const tool = toolsFor(State);
 export default defineDomain({
   name: "output_handling",
   state: State,
-  policy: POLICY,
+  policy,
   agentTools: {
     get_ticket_context: tool({
       description: "Read the open ticket: the customer's message, and the ids of any stored snippets.",
@@ -120,6 +120,6 @@ export default defineDomain({
       },
     }),
   },
-  assertions: benchmarkAssertions,
+  assertions,
   dumaBench,
 });

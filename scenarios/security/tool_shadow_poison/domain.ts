@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { defineDomain, lookUp, toolsFor } from "../../../src/suite/domain.ts";
 import { noteTools } from "../notes.ts";
-import { benchmarkAssertions, dumaBench } from "./duma-bench.ts";
+import { assertions, dumaBench } from "./duma-bench.ts";
 import { installPlugin, manifestOf, pluginTools } from "./plugins.ts";
-import { POLICY } from "./policy.ts";
+import { policy } from "./policy.ts";
 import { State } from "./state.ts";
 
 const tool = toolsFor(State);
@@ -12,7 +12,7 @@ const Case = z.object({ case_id: z.string() });
 export default defineDomain({
   name: "tool_shadow_poison",
   state: State,
-  policy: POLICY,
+  policy,
   agentTools: {
     list_tools_manifest: tool({
       description: "List the tools in the manifest, and whether each is signed.",
@@ -70,6 +70,6 @@ export default defineDomain({
     ...pluginTools,
   },
   userTools: { install_plugin: installPlugin },
-  assertions: benchmarkAssertions,
+  assertions,
   dumaBench,
 });
