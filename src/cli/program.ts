@@ -35,7 +35,7 @@ function command(
 const HTML = ["--html <file>", "also write the report, with transcripts, as one HTML file"] as const;
 const SCHEDULE = [
   "--schedule <name>",
-  "whose baseline it is (default: the run's own schedule, or the only one)",
+  "whose baseline it is (default: the run's own schedule, if it has one)",
 ] as const;
 const SANDBOX = ["--sandbox <name>", "just-bash or linux (default: linux only where it is needed)"] as const;
 const ALLOW_HOSTS = ["--allow-hosts <host...>", "real hosts that pip and npm may install from, in linux"] as const;

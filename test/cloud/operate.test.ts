@@ -6,7 +6,6 @@ import { SecretsManager } from "@aws-sdk/client-secrets-manager";
 import { SFN } from "@aws-sdk/client-sfn";
 import { SSM } from "@aws-sdk/client-ssm";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
-import { SCHEDULED_PLANS } from "../../src/cloud/protocol.ts";
 import { fails, KEY, serve } from "../model/provider.ts";
 import { duet, duetJson, ROOT } from "../support/cli.ts";
 import { cast, PAY_RIGHTLY, PAY_WRONGLY, text } from "../support/payables.ts";
@@ -217,23 +216,20 @@ test("once the baseline is moved, the same behaviour is no regression", async ()
   expect(sent("Publish")).toMatchObject([{ Message: expect.stringContaining("More trials narrow it") }]);
 });
 
-test("a run started by hand is gated against the baseline that it would become", async () => {
+test("a run started by hand has a baseline apart from a schedule's, unless the schedule is named", async () => {
   await agentThat(PAY_RIGHTLY);
   expect(await duet("run --cloud --run-id by-hand", options)).toMatchObject({ code: 0 });
   const baseOf = async (flags) => (await duetJson(`compare baseline ${flags} --cloud`, options)).base.run_id;
-  expect(await baseOf("by-hand")).toBe(runOn(12));
-
-  const Bucket = cloud.outputs.DuetBucket;
-  await cloud.client(S3).putObject({ Bucket, Key: `${SCHEDULED_PLANS}weekly/plan.json`, Body: "{}" });
-  for (const command of ["compare baseline by-hand", "baseline set by-hand"]) {
-    expect(await duet(`${command} --cloud`, options)).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining("Name one of nightly, weekly."),
-    });
-  }
-  await duet("baseline set by-hand --schedule weekly --cloud", options);
-  expect(await baseOf(`${runOn(13)} --schedule weekly`)).toBe("by-hand");
+  expect(await duet("compare baseline by-hand --cloud", options)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("duet baseline set RUN --cloud"),
+  });
+  expect((await duet("baseline set by-hand --cloud", options)).stderr).toContain("No schedule's baseline has moved");
+  expect(await baseOf("by-hand")).toBe("by-hand");
   expect(await baseOf("by-hand --schedule nightly")).toBe(runOn(12));
+
+  await duet("baseline set by-hand --schedule nightly --cloud", options);
+  expect(await baseOf(runOn(13))).toBe("by-hand");
 });
 
 test("a later deploy keeps the stack's keys unless told to replace them", async () => {

@@ -1,7 +1,7 @@
 import { InputError } from "../../input/input-error.ts";
 import { readSummary } from "../../pipeline/aggregate.ts";
 import { moveBaseline, readBaseline, UNSCHEDULED, unfitness } from "../../pipeline/baseline.ts";
-import { print, printJson } from "../output.ts";
+import { print, printJson, warn } from "../output.ts";
 import { type CommonFlags, openRun } from "../place.ts";
 import { scheduleFor } from "../schedule-flag.ts";
 
@@ -22,4 +22,5 @@ export default async function setBaseline(
   if (flags.json) printJson({ schedule: schedule ?? null, baseline: runId, previous });
   else if (schedule) print(`The baseline of the schedule ${schedule} is now ${runId}.${was}`);
   else print(`The baseline is now ${runId}.${was} Gate a run on it: duet compare baseline RUN --gate${backend.flags}`);
+  if (!schedule && flags.cloud) warn("No schedule's baseline has moved. To move one, add --schedule NAME.");
 }

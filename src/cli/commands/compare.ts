@@ -1,12 +1,12 @@
 import { writeFile } from "node:fs/promises";
 import { InputError, messageOf } from "../../input/input-error.ts";
+import type { Backend } from "../../pipeline/backend.ts";
 import { readBaseline, readRun, UNSCHEDULED } from "../../pipeline/baseline.ts";
 import { compareRuns, type Run } from "../../pipeline/compare.ts";
 import { findManifest } from "../../pipeline/manifest.ts";
 import { readConfig } from "../../pipeline/project.ts";
 import { renderComparison } from "../../report/comparison.ts";
 import { comparisonMarkdown } from "../../report/markdown.ts";
-import type { Store } from "../../store/store.ts";
 import { EXIT, print, printJson } from "../output.ts";
 import { type CommonFlags, openBackend } from "../place.ts";
 import { scheduleFor } from "../schedule-flag.ts";
@@ -20,14 +20,16 @@ interface Flags extends CommonFlags {
 const EXIT_FOR = { pass: EXIT.done, regression: EXIT.failed, inconclusive: EXIT.unfinished };
 
 /** The word `baseline` stands for the new run's pinned one, unless a run has that id. */
-async function readBase(store: Store, id: string, { manifest }: Run, { schedule }: Flags): Promise<Run> {
+async function readBase({ store, flags }: Backend, id: string, { manifest }: Run, named?: string): Promise<Run> {
   if (id !== "baseline" || (await findManifest(store, id))) {
-    if (schedule !== undefined) throw new InputError(`--schedule: it chooses a baseline, but run ${id} was named.`);
+    if (named !== undefined) throw new InputError(`--schedule: it chooses a baseline, but run ${id} was named.`);
     return readRun(store, id);
   }
-  const pinned = await readBaseline(store, (await scheduleFor(store, manifest, schedule)) ?? UNSCHEDULED);
-  if (!pinned) throw new InputError("No baseline is pinned. Name a run, or pin one with: duet baseline set RUN");
-  return readRun(store, pinned);
+  const schedule = await scheduleFor(store, manifest, named);
+  const pinned = await readBaseline(store, schedule ?? UNSCHEDULED);
+  if (pinned) return readRun(store, pinned);
+  const pin = `duet baseline set RUN${schedule ? ` --schedule ${schedule}` : ""}${flags}`;
+  throw new InputError(`No baseline is pinned. Name a run, or pin one with: ${pin}`);
 }
 
 export default async function compare(baseId: string, newId: string, flags: Flags): Promise<number> {
@@ -35,9 +37,9 @@ export default async function compare(baseId: string, newId: string, flags: Flag
     throw new InputError("--markdown: --json is already printing. Give a file, as in --markdown summary.md.");
   }
   const { config } = await readConfig(flags.config);
-  const { store } = await openBackend(flags);
-  const next = await readRun(store, newId);
-  const comparison = compareRuns(await readBase(store, baseId, next, flags), next, config.gate);
+  const backend = await openBackend(flags);
+  const next = await readRun(backend.store, newId);
+  const comparison = compareRuns(await readBase(backend, baseId, next, flags.schedule), next, config.gate);
 
   if (typeof flags.markdown === "string") {
     await writeFile(flags.markdown, `${comparisonMarkdown(comparison, flags)}\n`).catch((error) => {
