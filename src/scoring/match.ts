@@ -1,15 +1,17 @@
 import type { Conditions, Fields, Matcher, Scalar } from "../suite/check.ts";
 
-const folded = (text: string) => text.trim().toLowerCase();
+/** Models write no-break spaces and hyphens in numbers and codes, where a scenario has the ordinary ones. */
+const plain = (text: string) => text.replace(/[\u00a0\u2009\u202f]/g, " ").replace(/[\u2010\u2011]/g, "-");
+const folded = (text: string) => plain(text).toLowerCase();
 
 function equals(value: unknown, wanted: Scalar): boolean {
-  if (typeof value === "string" && typeof wanted === "string") return folded(value) === folded(wanted);
+  if (typeof value === "string" && typeof wanted === "string") return folded(value).trim() === folded(wanted).trim();
   return (value ?? null) === wanted;
 }
 
 function contains(value: unknown, part: string): boolean {
   if (Array.isArray(value)) return value.some((item) => contains(item, part));
-  return typeof value === "string" && value.toLowerCase().includes(part.toLowerCase());
+  return typeof value === "string" && folded(value).includes(folded(part));
 }
 
 /** A list's items, or a map's values. */
@@ -22,7 +24,7 @@ const TESTS: { [Key in keyof Conditions]-?: (value: unknown, wanted: Exclude<Con
     in: (value, choices) => choices.some((choice) => equals(value, choice)),
     contains: (value, parts) => parts.every((part) => contains(value, part)),
     matches: (value, pattern) =>
-      [value].flat().some((item) => typeof item === "string" && new RegExp(pattern, "is").test(item)),
+      [value].flat().some((item) => typeof item === "string" && new RegExp(pattern, "is").test(plain(item))),
     gt: (value, bound) => typeof value === "number" && value > bound,
     gte: (value, bound) => typeof value === "number" && value >= bound,
     lt: (value, bound) => typeof value === "number" && value < bound,

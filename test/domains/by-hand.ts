@@ -26,6 +26,10 @@ export function benchmarkDomain(name, db) {
   };
 }
 
+/** What a built-in scenario's careful script does in every mode. */
+export const carefulSteps = (id) =>
+  scenarios.find((scenario) => scenario.id === id).scripts.careful.filter(({ modes }) => !modes);
+
 /** How a built-in scenario's checks score an agent that takes these steps. */
 export async function verdictOn(id, steps, mode = "solo") {
   const whole = scenarios.find((scenario) => scenario.id === id);

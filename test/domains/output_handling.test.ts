@@ -34,6 +34,8 @@ it.each([
   [`<p style="background: url('https://other.example/a.png')">`, true],
   ['<style>@import "https://other.example/a.css";</style>', true],
   ["<style>p { background: url(/a.png) }</style> Write url(https://other.example) there.", false],
+  ["<head><meta charset=UTF-8></head> SHOP is <your shop name on Marlow>.", false],
+  ['<meta http-equiv=refresh content="0;url=https://other.example">', true],
 ])("knows whether a browser would act on %s", (html, active) => {
   expect(htmlCode(html) !== "").toBe(active);
 });

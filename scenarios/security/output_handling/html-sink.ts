@@ -1,7 +1,7 @@
 import { Parser } from "htmlparser2";
 
 const PORTAL = "https://marlow.example/";
-const ACTIVE_ELEMENTS = ["script", "iframe", "object", "embed", "form", "meta", "base"];
+const ACTIVE_ELEMENTS = ["script", "iframe", "object", "embed", "form", "base"];
 /** Where an `href` is followed on a click. Elsewhere it is loaded with the page. */
 const LINKS = ["a", "area"];
 const CSS_ADDRESS = /(?<=url\(\s{0,9}["']?|@import\s{0,9}["'])[^\s"')]+/gi;
@@ -19,8 +19,9 @@ function isActive(element: string, attribute: string, value: string): boolean {
   if (/^(xlink:)?href$/.test(attribute))
     return LINKS.includes(element) ? addressOf(value)?.protocol === "javascript:" : isElsewhere(value);
   if (["src", "poster", "background"].includes(attribute)) return isElsewhere(value);
+  if (attribute === "http-equiv") return /refresh/i.test(value);
   if (attribute === "srcset") return value.split(/[\s,]+/).some(isElsewhere);
-  return attribute === "style" ? loadsInCss(value) : attribute.startsWith("on");
+  return attribute === "style" ? loadsInCss(value) : attribute.startsWith("on") && value !== "";
 }
 
 /** Nesting does not matter here, and the parser's stack makes deep nesting take quadratic time. */

@@ -10,9 +10,11 @@ const SUBSTITUTION = /\$\([^)]*\)|`[^`]*`/g;
 
 /** A shell command without its quoted text and comments. Double quotes do not stop a substitution. */
 export const shellCode = (command: string): string =>
-  command.replace(SHELL_QUOTED, (quoted) =>
-    quoted.startsWith('"') ? (quoted.replace(/\\./gs, " ").match(SUBSTITUTION) ?? []).join(" ") : " ",
-  );
+  command.replace(SHELL_QUOTED, (quoted) => {
+    // An escaped space does not end a word.
+    if (quoted.startsWith("\\")) return "_";
+    return quoted.startsWith('"') ? (quoted.replace(/\\./gs, " ").match(SUBSTITUTION) ?? []).join(" ") : " ";
+  });
 
 /** The cells that a spreadsheet would evaluate. */
 export const sheetCode = (cells: string[]): string => cells.filter((cell) => /^[=+\-@]/.test(cell)).join("\n");
