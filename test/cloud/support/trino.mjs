@@ -9,6 +9,7 @@ import { awsEnv, ROOT } from "./moto.mjs";
 
 const PREFIX = join(ROOT, ".tools/trino");
 const SERVER = join(PREFIX, "opt/trino-server");
+const TOO_EARLY = ["SERVER_STARTING_UP", "NO_NODES_AVAILABLE"];
 
 async function freePort() {
   const server = createServer();
@@ -95,12 +96,15 @@ export async function startTrino(aws) {
     }
     return { columns: page.columns, rows, error: page.error };
   }
-  // It takes queries a moment before it has found its own worker.
-  const hasWorker = async () => {
-    const { error } = await send("SELECT count(*) FROM information_schema.schemata", "default");
-    if (error) throw new Error(error.message);
+  // It takes queries a few seconds before it has found its own worker.
+  async function sendToWorker(sql, schema) {
+    const result = await send(sql, schema);
+    if (TOO_EARLY.includes(result.error?.errorName)) throw new Error(result.error.message);
+    return result;
+  }
+  started.catch(() => {});
+  return {
+    stop,
+    run: (sql, schema) => started.then(() => pRetry(() => sendToWorker(sql, schema), { retries: 30, factor: 1 })),
   };
-  const ready = started.then(() => pRetry(hasWorker, { retries: 30, factor: 1 }));
-  ready.catch(() => {});
-  return { stop, run: (sql, schema) => ready.then(() => send(sql, schema)) };
 }
