@@ -69,7 +69,9 @@ async function advance(deployment: Deployment, state: BatchState, cursor: Cursor
   }
 
   const { concurrency, workers } = job;
-  const options = { store, manifest, library, sandbox, providers, concurrency, workers, deadline };
+  // A batch is played in parts only after crashes.
+  const afterCrash = crashes.count > 0 || cursor.width !== undefined;
+  const options = { store, manifest, library, sandbox, providers, concurrency, workers, deadline, afterCrash };
   return withWorker(options, async (worker) => {
     if (worker.gate.halted && cursor.round === 1) return { ...cursor, stage: "done" };
     const result = await (cursor.stage === "step" ? stepBatch : judgeBatch)(worker, batch, new Set(part));

@@ -65,7 +65,7 @@ async function stepEpisode(worker: Worker, episode: PlannedEpisode, result: Stag
       if (transcript && (await store.create(key, JSON.stringify(transcript)))) gate.notePlayed();
       result.progressed = true;
     }
-    await log.remove();
+    await log.remove({ afterCrash: worker.afterCrash });
   } finally {
     log.close();
   }

@@ -23,6 +23,8 @@ export interface WorkerOptions {
   workers?: number;
   /** When it must have stopped, on the clock of `Date.now()`. */
   deadline?: number;
+  /** Whether a worker has died on these episodes. */
+  afterCrash?: boolean;
   /** Where workspace commands run. By default, on this machine. */
   sandbox?: Sandbox;
   /** Called as each episode is found finished, or finishes. */

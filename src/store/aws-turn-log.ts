@@ -72,10 +72,11 @@ export class AwsTurnLog<Turn> implements TurnLog<Turn> {
     return written !== undefined;
   }
 
-  async remove(): Promise<void> {
+  async remove({ afterCrash = false } = {}): Promise<void> {
     const { bucket, table } = this.#place;
     const folder = folderOf(this.#place);
-    if (this.#positions.has(SPILLED)) {
+    // A writer may have died with its object stored, just after a duplicate of it deleted the marker.
+    if (afterCrash || this.#positions.has(SPILLED)) {
       await Promise.all((await bucket.list(folder)).map((name) => bucket.delete(folder + name)));
     }
     await table.delete([...this.#positions].map((position) => this.#key(position)));

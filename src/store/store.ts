@@ -6,8 +6,8 @@ export interface TurnLog<Turn> {
   readonly stored: readonly Turn[];
   /** False when another writer has taken this turn's number. */
   append(turn: Turn): Promise<boolean>;
-  /** Deletes every turn, and closes the log. */
-  remove(): Promise<void>;
+  /** Deletes every turn, and closes the log. `afterCrash` also searches for what a dead writer left, which costs more. */
+  remove(options?: { afterCrash?: boolean }): Promise<void>;
   close(): void;
 }
 

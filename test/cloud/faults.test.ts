@@ -85,6 +85,27 @@ test("workers die before and after every kind of write, run twice and are thrott
   expect(Math.min(faults.duplicates.length, faults.lambda, faults.dynamo)).toBeGreaterThan(0);
 });
 
+test("a large turn is not left behind by a worker that stores it and dies after its twin has finished", async () => {
+  const { options } = await withLines({ agent: [LINES.agent[0], text(`Paid. ${noise(20_000)}`)] });
+  let runTwin: () => Promise<unknown>;
+  gateway.hooks.invoke = (_, run) => {
+    runTwin = run;
+    return run();
+  };
+  let died = false;
+  gateway.hooks.call = async (request, pass) => {
+    if (!request.isWrite || kindOf(request) !== "step PutObject turns") return pass();
+    gateway.hooks = {};
+    await runTwin();
+    await pass();
+    functions.kill(request.caller);
+    died = true;
+  };
+  expect(await duet(`run ${MODELS} --run-id twin --cloud`, options)).toMatchObject({ code: 0 });
+  expect(died).toBe(true);
+  expect(await cloud.turnsLeft("twin")).toEqual([]);
+});
+
 test("an episode that kills its worker is left unscored and named, and the rest of its batch is scored", async () => {
   const first = (body) => (body.seed === 301 ? call("read_invoice", { invoice: "POISON" }) : LINES.agent[0](body));
   const { options } = await withLines({ agent: [first, LINES.agent[1]] });
