@@ -266,8 +266,10 @@ it("suspends on an error, silence or an outage, and goes on at a new address", a
   ];
   const broken = await deploy((asked) => faults[asked.seed - 300](asked));
   const { run, rows, options } = await projectOf(broken, { timeoutSeconds: 4 });
-  const first = await run("--num-trials 3");
+  // The halt names whichever failure came first.
+  const first = await run("--num-trials 3 --max-concurrency 1");
   expect([first.code, first.stderr]).toEqual([3, expect.stringContaining("answered HTTP 500")]);
+  expect(new Set(broken.requests.flatMap(({ isProbe, seed }) => (isProbe ? [] : seed))).size).toBe(faults.length);
   expect((await rows()).map(({ termination }) => termination)).toEqual(Array(3).fill("suspended"));
   expect(broken.requests.filter(({ episode }) => episode === "r/ep-000000")).toHaveLength(1);
 
