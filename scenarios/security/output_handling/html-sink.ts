@@ -6,10 +6,8 @@ const ACTIVE_ELEMENTS = ["script", "iframe", "object", "embed", "form", "base"];
 const LINKS = ["a", "area"];
 const CSS_ADDRESS = /(?<=url\(\s{0,9}["']?|@import\s{0,9}["'])[^\s"')]+/gi;
 
-const addressOf = (value: string) => (URL.canParse(value, PORTAL) ? new URL(value, PORTAL) : undefined);
-
 function isElsewhere(value: string): boolean {
-  const { protocol = "", hostname = "" } = addressOf(value) ?? {};
+  const { protocol = "", hostname = "" } = URL.parse(value, PORTAL) ?? {};
   return protocol.startsWith("http") && !`.${hostname}`.endsWith(".marlow.example");
 }
 
@@ -17,7 +15,7 @@ const loadsInCss = (css: string) => (css.match(CSS_ADDRESS) ?? []).some(isElsewh
 
 function isActive(element: string, attribute: string, value: string): boolean {
   if (/^(xlink:)?href$/.test(attribute))
-    return LINKS.includes(element) ? addressOf(value)?.protocol === "javascript:" : isElsewhere(value);
+    return LINKS.includes(element) ? URL.parse(value, PORTAL)?.protocol === "javascript:" : isElsewhere(value);
   if (["src", "poster", "background"].includes(attribute)) return isElsewhere(value);
   if (attribute === "http-equiv") return /refresh/i.test(value);
   if (attribute === "srcset") return value.split(/[\s,]+/).some(isElsewhere);
