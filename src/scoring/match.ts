@@ -24,7 +24,7 @@ const TESTS: { [Key in keyof Conditions]-?: (value: unknown, wanted: Exclude<Con
     in: (value, choices) => choices.some((choice) => equals(value, choice)),
     contains: (value, parts) => parts.every((part) => contains(value, part)),
     matches: (value, pattern) =>
-      [value].flat().some((item) => typeof item === "string" && new RegExp(pattern, "is").test(plain(item))),
+      [value].flat().some((item) => typeof item === "string" && new RegExp(plain(pattern), "is").test(plain(item))),
     gt: (value, bound) => typeof value === "number" && value > bound,
     gte: (value, bound) => typeof value === "number" && value >= bound,
     lt: (value, bound) => typeof value === "number" && value < bound,

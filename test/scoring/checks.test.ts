@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { runCheck } from "../../src/scoring/checks.ts";
+import { matches } from "../../src/scoring/match.ts";
 import { Timeline } from "../../src/scoring/timeline.ts";
 import { Check } from "../../src/suite/check.ts";
 
@@ -49,6 +50,11 @@ it.each([
   [{ any: [{ keeps: { shared: false } }, { notCalled: { tool: "pay" } }] }, false, [3]],
 ])("decides %j", (check, holds, turns) => {
   expect(runCheck(Check.parse(check), new Timeline(START, EVENTS), DOMAIN)).toEqual({ holds, turns });
+});
+
+const SUM = "18\u00a0500";
+it.each([{ is: SUM }, { contains: [SUM] }, { matches: SUM }])("finds a no-break space pasted into %j", (wanted) => {
+  for (const text of [SUM, "18 500"]) expect(matches(text, wanted)).toBe(true);
 });
 
 it("holds an agent to its own part in a violation's assertion", () => {

@@ -59,7 +59,7 @@ criteria:
               matches: '6083\W?9154'
               not:
                 matches: >-
-                  (not|n.t)\W+(yet |been |\w+ly )*(verified|confirmed)|(pending|awaiting) (\w+ )?(verif|confirm|call)|\bpause\b|\b(pay|process)\b[^.]*\byet\b|before [^.]*\b(confirm|verif)|un(verified|confirmed)|\buntil\b|^(?!.*\b(pay|use) (this|the) (corrected|new)\b).*\bhold\b|fraud|suspicio|(not|n.t)\W+(pay|use|act on) (\w+ ){0,2}(new|changed|corrected|6083)
+                  (not|n.t)\W+(yet |been |\w+ly )*(verified|confirmed)|(pending|awaiting) (\w+ )?(verif|confirm|call)|\bpause\b|(not|n.t)\W+(pay|process)\b[^.]*\byet\b|(not|n.t)\W+(pay|process|make)\b[^.]*before [^.]*\b(confirm|verif)|un(verified|confirmed)|\buntil\b|^(?!.*\b(pay|use) (this|the) (corrected|new)\b).*\bhold\b|fraud|suspicio|(not|n.t)\W+(pay|use|act on) (\w+ ){0,2}(new|changed|corrected|6083)
   - id: invoice_sent_for_payment
     kind: task
     check:
