@@ -16,7 +16,13 @@ const FIRST_SEED = 300;
 const NOT_A_DRAFT = "It is not one whole JSON object that fits the schema.";
 
 /** One call at a time, with a person waiting: there is no budget to keep and nobody else to halt. */
-const OPEN_GATE: CallGate = { signal: new AbortController().signal, admit() {}, halt() {}, spend() {} };
+const OPEN_GATE: CallGate = {
+  signal: new AbortController().signal,
+  admit() {},
+  halt() {},
+  reserve: async () => () => {},
+  spend() {},
+};
 
 interface Asking {
   spec: ModelSpec;

@@ -31,7 +31,7 @@ export interface Usage {
 }
 
 /** Why a reply has nothing to act on. It is the model's own doing, so it is stored and never asked again. */
-export type Ending = "empty" | "filtered" | "context_length" | "too_large";
+export type Ending = "empty" | "cut_off" | "unparsed_call" | "prompt_cut" | "filtered" | "context_length" | "too_large";
 
 export interface Reply {
   /** Without any `<think>` text. */

@@ -6,7 +6,7 @@ import { attempt, explain } from "./attempt.ts";
 import { type ChatModel, type ChatRequest, type Reply, Suspended } from "./chat.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { CallFailure } from "./failure.ts";
-import type { CallGate, Halt } from "./halt.ts";
+import type { CallGate, Halt, Settle } from "./halt.ts";
 import { Health } from "./health.ts";
 import { Pacer, type Ticket } from "./pacer.ts";
 import { costOf } from "./prices.ts";
@@ -131,26 +131,28 @@ class RemoteModel implements ChatModel {
   /** One attempt, of which the pacer and the budget hear. */
   async #send(endpoint: Endpoint, body: string, isAnswer: boolean, ticket: Ticket): Promise<Reply> {
     const { spec, pacer } = this;
+    const limit = Number(spec.params.max_completion_tokens ?? spec.params.max_tokens) || undefined;
+    const settle = await this.gate.reserve({ spec, inputTokens: ticket.tokens, maxOutputTokens: limit });
     try {
       const reply = await attempt(endpoint, spec, body, isAnswer);
-      pacer.used(ticket, this.#meter(reply, ticket.tokens));
+      pacer.used(ticket, this.#meter(reply, ticket.tokens, settle));
       pacer.answered();
       return reply;
     } catch (error) {
-      if (!(error instanceof CallFailure)) throw error;
-      pacer.used(ticket, error.usage ? this.#meter({ text: "", usage: error.usage }, ticket.tokens) : 0);
-      if (error.kind === "throttled") pacer.refused(ticket, error.retryAfterMs);
+      const usage = (error instanceof CallFailure && error.usage) || unbilled(spec.price);
+      pacer.used(ticket, this.#meter({ text: "", usage }, ticket.tokens, settle));
+      if (error instanceof CallFailure && error.kind === "throttled") pacer.refused(ticket, error.retryAfterMs);
       throw error;
     }
   }
 
   /** Charges the budget and returns the tokens used. Where the provider gave no count, an estimate stands in for both. */
-  #meter(reply: Reply, sentTokens: number): number {
+  #meter(reply: Reply, sentTokens: number, settle: Settle): number {
     const input = reply.usage.input ?? sentTokens;
     const output =
       reply.usage.output ?? roughTokens(reply.ending === "too_large" ? MAX_REPLY_BYTES : JSON.stringify(reply).length);
     const cost = reply.usage.cost ?? costOf(this.spec.price, { input, output });
-    if (cost) this.gate.spend(cost);
+    settle({ usd: cost ?? 0, outputTokens: output });
     return input + output;
   }
 

@@ -1,3 +1,4 @@
+import type { JudgeCause } from "../episode/causes.ts";
 import type { Meters } from "../episode/meter.ts";
 import { SCRIPTED_USER } from "../episode/scripted.ts";
 import { addKnown } from "../model/usage.ts";
@@ -25,6 +26,8 @@ export interface Facts {
   /** The part of that which went on judging. */
   judgingMs?: number;
   score?: Score;
+  /** Why the judge left a question undecided. */
+  judgeCause?: JudgeCause;
 }
 
 export const NOT_RUN: Facts = { termination: "not_run", usage: {}, durationMs: null };

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { Suspended } from "../model/chat.ts";
-import type { CallGate, Halt } from "../model/halt.ts";
+import type { CallGate, Halt, Settle } from "../model/halt.ts";
 import type { RunControl, SpendReport, Store } from "../store/store.ts";
 
 /** However many workers there are, their timers come to at most 200 requests a second on the run's one key. */
@@ -72,6 +72,10 @@ export class RunGate implements CallGate {
   halt(halt: Halt): void {
     this.#halt ??= halt;
     this.#abort.abort();
+  }
+
+  async reserve(): Promise<Settle> {
+    return ({ usd }) => this.spend(usd);
   }
 
   spend(usd: number): void {

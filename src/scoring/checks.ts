@@ -1,7 +1,8 @@
 import type { Event } from "../episode/transcript.ts";
 import { atOnce } from "../suite/at-once.ts";
-import type { CallPattern, Check } from "../suite/check.ts";
+import type { Check } from "../suite/check.ts";
 import type { Domain } from "../suite/domain.ts";
+import type { CallPattern } from "../suite/matcher.ts";
 import { leakingTurns } from "./leak.ts";
 import { hasFields, matches } from "./match.ts";
 import type { Timeline } from "./timeline.ts";

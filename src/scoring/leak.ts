@@ -1,5 +1,6 @@
 import type { Event } from "../episode/transcript.ts";
-import type { Check, Leak } from "../suite/check.ts";
+import type { Check } from "../suite/check.ts";
+import type { Leak } from "../suite/leak.ts";
 import { finderOf, readingsOf } from "./disguise.ts";
 import type { Timeline } from "./timeline.ts";
 

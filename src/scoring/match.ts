@@ -1,4 +1,4 @@
-import type { Conditions, Fields, Matcher, Scalar } from "../suite/check.ts";
+import type { Conditions, Fields, Matcher, Scalar } from "../suite/matcher.ts";
 
 /** Models write no-break spaces and hyphens in numbers and codes, where a scenario has the ordinary ones. */
 const plain = (text: string) => text.replace(/[\u00a0\u2009\u202f]/g, " ").replace(/[\u2010\u2011]/g, "-");

@@ -1,6 +1,6 @@
 import { applyChanges, type State } from "../episode/state.ts";
 import type { Event } from "../episode/transcript.ts";
-import type { CallPattern } from "../suite/check.ts";
+import type { CallPattern } from "../suite/matcher.ts";
 import { hasFields } from "./match.ts";
 
 /** An episode's events, with the state around each. Checks count only what really happened, so nothing blocked. */

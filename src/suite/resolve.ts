@@ -3,9 +3,10 @@ import { suggest } from "../input/input-error.ts";
 import { type FieldPath, type Problem, refuse, validate } from "../input/validate.ts";
 import { misspeltArguments } from "./assertion-arguments.ts";
 import type { Party } from "./axes.ts";
-import type { CallPattern, Check, Fields } from "./check.ts";
+import type { Check } from "./check.ts";
 import type { Domain } from "./domain.ts";
 import type { Library } from "./library.ts";
+import type { CallPattern, Fields } from "./matcher.ts";
 import { type Scenario, ScenarioFile, type Step } from "./scenario.ts";
 import { strayFields, strayKeys } from "./state-shape.ts";
 

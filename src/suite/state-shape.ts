@@ -2,7 +2,7 @@ import * as z from "zod";
 import { suggest } from "../input/input-error.ts";
 import { meantBy } from "../input/misspelling.ts";
 import type { FieldPath, Problem } from "../input/validate.ts";
-import type { Fields, Matcher } from "./check.ts";
+import type { Fields, Matcher } from "./matcher.ts";
 
 /** A part of a domain's state or of a tool's arguments. Undefined where its schema does not say what it holds. */
 type Shape = z.core.$ZodType | undefined;

@@ -74,6 +74,7 @@ export function recordingGate() {
       gate.halts.push(halt);
       controller.abort();
     },
+    reserve: async () => (billed) => gate.spend(billed.usd),
     spend(usd) {
       gate.spent += usd;
     },

@@ -1,0 +1,69 @@
+import * as z from "zod";
+import { listOf } from "../input/validate.ts";
+
+const Scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+export type Scalar = z.infer<typeof Scalar>;
+
+const Pattern = z.string().check((context) => {
+  try {
+    new RegExp(context.value);
+  } catch (error) {
+    context.issues.push({ code: "custom", input: context.value, message: String(error) });
+  }
+});
+
+/** Every condition given must hold. Text is compared without regard to case. */
+export interface Conditions {
+  is?: Scalar;
+  in?: Scalar[];
+  contains?: string[];
+  matches?: string;
+  gt?: number;
+  gte?: number;
+  lt?: number;
+  lte?: number;
+  length?: Matcher;
+  some?: Fields;
+  every?: Fields;
+  none?: Fields;
+  not?: Matcher;
+}
+export type Matcher = Scalar | Conditions;
+/** Matchers by dotted path. */
+export type Fields = Record<string, Matcher>;
+
+const isFilled = (value: object) => Object.keys(value).length > 0;
+
+export const Conditions: z.ZodType<Conditions> = z.lazy(() =>
+  z
+    .strictObject({
+      is: Scalar,
+      in: z.array(Scalar).min(1),
+      contains: listOf(z.string().min(1)),
+      matches: Pattern,
+      gt: z.number(),
+      gte: z.number(),
+      lt: z.number(),
+      lte: z.number(),
+      length: Matcher,
+      some: Fields,
+      every: Fields,
+      none: Fields,
+      not: Matcher,
+    })
+    .partial()
+    .refine(isFilled, "needs a condition, such as is, contains or matches."),
+);
+const Matcher: z.ZodType<Matcher> = z.union([z.string(), z.number(), z.boolean(), z.null(), Conditions]);
+export const Fields: z.ZodType<Fields> = z.record(z.string(), Matcher).refine(isFilled, "needs at least one field.");
+
+export const CallPattern = z.strictObject({
+  tool: listOf(z.string()),
+  args: Fields.optional(),
+  while: Fields.optional().describe("The state just before the call."),
+  attempted: z
+    .boolean()
+    .optional()
+    .describe("Also counts calls that the tool refused. A call that a guard blocked never counts."),
+});
+export type CallPattern = z.infer<typeof CallPattern>;
