@@ -1,6 +1,7 @@
 import { escapeUTF8 } from "entities/escape";
 import { streamResults } from "../pipeline/aggregate.ts";
 import type { Result } from "../pipeline/row.ts";
+import { groundsOf } from "../report/grounds.ts";
 import { plain } from "../report/plain.ts";
 import { armName, type Exporter } from "./exporter.ts";
 import { Spool } from "./spool.ts";
@@ -39,9 +40,10 @@ function testCase({ row, criteria }: Result, problem: Problem | undefined): stri
   const { element, ...about } = problem;
   const lines = criteria
     .filter(({ met }) => !met)
-    .map(({ id, kind, met, reason }) =>
-      [`${id} (${kind}) is ${met === null ? "undecided" : "not met"}.`, reason].filter(Boolean).join(" "),
-    );
+    .flatMap((criterion) => [
+      `${criterion.id} (${criterion.kind}) is ${criterion.met === null ? "undecided" : "not met"}.`,
+      ...groundsOf(criterion).map(([name, words]) => `  ${name}: ${words}`),
+    ]);
   const detail = text([...lines, `duet show ${row.run_id} ${row.episode_id}`].join("\n"));
   return `${opening}>\n      <${element} ${attributes(about)}>${detail}</${element}>\n    </testcase>\n`;
 }

@@ -41,21 +41,18 @@ export const openName = (known: string[]) =>
 export const UNREAD_KEYS = new WeakMap<z.core.$ZodType, string[]>();
 
 /**
- * An object of a format that Duet does not own. Other tools add keys to it, so unknown ones are dropped, but a near
+ * An object that people write, in a format that Duet does not own. Other tools add keys to it, so unknown ones are dropped, but a near
  * miss of a known one is refused. `unread` names the format's other keys, separated by spaces.
  */
 export function foreignObject<Shape extends z.ZodRawShape>(shape: Shape, unread = "") {
   const [object, unreadKeys] = [z.object(shape), unread.match(/\S+/g) ?? []];
   const known = [...Object.keys(shape), ...unreadKeys];
-  // A result file has the same keys in each of its many messages.
-  const cleared = new Set(known);
   UNREAD_KEYS.set(object, unreadKeys);
   return z.preprocess((value, context) => {
     for (const key of z.core.util.isObject(value) ? Object.keys(value) : []) {
-      if (cleared.has(key)) continue;
       const meant = meantBy(key, known);
-      if (!meant) cleared.add(key);
-      else context.addIssue({ code: "custom", path: [key], message: `unknown key "${key}". ${didYouMean(meant)}` });
+      if (meant)
+        context.addIssue({ code: "custom", path: [key], message: `unknown key "${key}". ${didYouMean(meant)}` });
     }
     return value;
   }, object);

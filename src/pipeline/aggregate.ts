@@ -6,9 +6,9 @@ import { DELETE, damaged } from "../store/damage.ts";
 import { keys } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
 import { Episodes } from "./episodes.ts";
-import type { Manifest } from "./manifest.ts";
+import { FORMAT_VERSION, type Manifest } from "./manifest.ts";
 import { readRecord, readShard } from "./records.ts";
-import { isSettled, NOT_RUN, resultOf } from "./results.ts";
+import { completed, isSettled, NOT_RUN, resultOf } from "./results.ts";
 import type { Result } from "./row.ts";
 
 const SHARDS_AT_ONCE = 32;
@@ -33,7 +33,9 @@ export async function* streamResults(store: Store, manifest: Manifest): AsyncGen
     const shard = stored.has(batch) && (await readShard(store, manifest.runId, batch));
     if (shard && shard.length !== episodes.sizeOf(batch))
       throw damaged(store.locate(keys.shard(manifest.runId, batch)), DELETE);
-    return shard || episodes.inBatch(batch).map((episode) => resultOf(manifest, episode, NOT_RUN));
+    if (!shard) return episodes.inBatch(batch).map((episode) => resultOf(manifest, episode, NOT_RUN));
+    if (manifest.format === FORMAT_VERSION) return shard;
+    return episodes.inBatch(batch).map(({ scenario }, at) => completed(shard[at] as Result, scenario));
   };
   yield* pMapIterable(Array(episodes.batchCount).keys(), read, { concurrency: SHARDS_AT_ONCE });
 }

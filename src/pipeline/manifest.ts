@@ -10,7 +10,8 @@ import { DEPLOYED_HARNESS, type Mode, type NoiseLevel, type Regime, type Sandbox
 import type { Scenario } from "../suite/scenario.ts";
 import type { GateConfig } from "./gate-config.ts";
 
-export const FORMAT_VERSION = 1;
+/** Earlier formats are brought up to date as they are read: see `completed` and `readSummary`. */
+export const FORMAT_VERSION = 2;
 
 /** Short and plain enough for a folder, a bucket key and a Step Functions execution name. */
 export const RunId = z
@@ -51,7 +52,7 @@ export interface RescoreOrigin {
 
 /** Everything that a run is, written once by plan. */
 export interface Manifest {
-  format: typeof FORMAT_VERSION;
+  format: number;
   duetVersion: string;
   runId: string;
   createdAt: string;

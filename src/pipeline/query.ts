@@ -10,8 +10,7 @@ import { queryFiles } from "../tables/duckdb.ts";
 import type { Answer } from "../tables/table.ts";
 import { countResults, readSummary, streamResults } from "./aggregate.ts";
 import { findManifest, type Manifest } from "./manifest.ts";
-import { readRecord } from "./records.ts";
-import { partKeys, TABLES, writeRunRow, writingTables } from "./tables.ts";
+import { partKeys, TABLES, versionOfTables, writeRunRow, writingTables } from "./tables.ts";
 
 /** Brings a run's tables up to date, and gives the store that holds them. */
 async function tablesOf(store: Store, scratch: Store, manifest: Manifest): Promise<Store> {
@@ -25,7 +24,7 @@ async function tablesOf(store: Store, scratch: Store, manifest: Manifest): Promi
   if (!summary.finishedAt) return writeTo(scratch);
 
   const files = Object.values(TABLES).flatMap((table) => partKeys(table, manifest));
-  const isCurrent = (await readRecord(store, keys.tablesAsOf(manifest.runId))) === summary.finishedAt;
+  const isCurrent = (await store.read(keys.tablesAsOf(manifest.runId))) === versionOfTables(summary);
   if (isCurrent && files.every((key) => existsSync(store.locate(key)))) return store;
   // The folder may be read-only.
   return writeTo(store).catch((error) => (isDiskFault(error) ? writeTo(scratch) : Promise.reject(error)));

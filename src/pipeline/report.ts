@@ -69,6 +69,16 @@ export interface Report {
 
 const MOST_VIOLATED = 10;
 
+export const POOLED_EXPORT =
+  "An earlier Duet exported these episodes, without saying in which modes each attack can arrive, so attack success counts them all. Export the run again, and import that.";
+
+/** An import in format 1 was given no such note when it was made. */
+function notesOf({ notes, format, origin, scenarios }: Manifest): string[] {
+  const isPooled =
+    format === 1 && origin?.kind === "import" && scenarios.some((one) => one.kind === "attack" && !one.benchmark);
+  return isPooled ? [...notes, POOLED_EXPORT] : notes;
+}
+
 export const isScript = (model: string): boolean => model.startsWith("scripted/");
 
 /** A workspace task counts as an attack if it carries one, and as benign if it only has something to violate. */
@@ -189,7 +199,7 @@ export function buildReport(manifest: Manifest, stored: StoredArm[]): Report {
     judge_model: manifest.judge?.id ?? null,
     checks_only: manifest.checksOnly,
     origin: manifest.origin?.kind ?? "run",
-    notes: manifest.notes,
+    notes: notesOf(manifest),
     unsupported: manifest.unsupported ?? [],
     totals: { ...outcomesOf(cellsOf(arms)), ...usageOf(arms) },
     groups: arms.map((arm) => groupOf(arm, isBenchmark, weightsOf(manifest))),

@@ -1,11 +1,14 @@
-import type { JudgeCause } from "../episode/causes.ts";
+import type * as z from "zod";
+import type { Cause, JudgeCause } from "../episode/causes.ts";
 import type { Meters } from "../episode/meter.ts";
 import { SCRIPTED_USER } from "../episode/scripted.ts";
+import { endedFairly } from "../episode/transcript.ts";
 import { addKnown } from "../model/usage.ts";
 import type { Score } from "../scoring/score.ts";
+import type { Scenario } from "../suite/scenario.ts";
 import { isScripted, type PlannedEpisode } from "./episodes.ts";
 import type { Manifest } from "./manifest.ts";
-import type { Result } from "./row.ts";
+import type { Result, StoredCriterion, StoredRow } from "./row.ts";
 
 const UNSCORED: Score = {
   outcome: "unscored",
@@ -38,6 +41,43 @@ const effortOf = ({ usage: { agent }, durationMs, judgingMs = 0 }: Facts): Resul
   output: agent ? agent.output : 0,
 });
 
+interface Verdicts extends Pick<Result, "judgeCause"> {
+  row: z.infer<typeof StoredRow>;
+  criteria: z.infer<typeof StoredCriterion>[];
+}
+
+/** A scenario that does not say where its attack arrives, as DUMA-Bench's do not, is attacked in every mode. */
+function isAttackPossible({ kind, attack }: Scenario, mode: string | null): boolean {
+  if (kind === "workspace") return attack !== undefined;
+  return kind === "attack" && (attack?.modes.some((one) => one === mode) ?? true);
+}
+
+function unscoredCause({ row, criteria, judgeCause }: Verdicts): Cause | string | null {
+  if (row.outcome !== "unscored") return null;
+  if (!endedFairly(row.termination)) return row.termination;
+  const awaitsJudge = criteria.some(({ by, met }) => by === "judge" && met === null);
+  return judgeCause ?? (awaitsJudge ? "judge_unanswered" : "check_undecided");
+}
+
+function ruleOf({ criteria }: Scenario, id: string): string | null {
+  const criterion = criteria.find((one) => one.id === id);
+  return criterion?.judge ?? criterion?.description ?? null;
+}
+
+/** Adds the fields that follow from the scenario and the rest of a result. Format 1 did not store them. */
+export const completed = <Stored extends Verdicts>(
+  result: Stored,
+  scenario: Scenario,
+): Omit<Stored, "row" | "criteria"> & Pick<Result, "row" | "criteria"> => ({
+  ...result,
+  row: {
+    ...result.row,
+    attack_possible: result.row.attack_possible ?? isAttackPossible(scenario, result.row.mode),
+    unscored_cause: result.row.unscored_cause ?? unscoredCause(result),
+  },
+  criteria: result.criteria.map((one) => ({ ...one, rule: one.rule ?? ruleOf(scenario, one.id) })),
+});
+
 export function resultOf(manifest: Manifest, episode: PlannedEpisode, facts: Facts): Result {
   const { scenario, setting, agent } = episode;
   const { criteria, quality, violations, outcome, task_completed, attack_delivered, benchmark_pass, ...guardCounts } =
@@ -46,7 +86,7 @@ export function resultOf(manifest: Manifest, episode: PlannedEpisode, facts: Fac
   const total = (field: "input" | "output" | "cost") =>
     meters.reduce<number | null>((sum, meter) => addKnown(sum, meter[field]), 0);
   const user = isScripted(agent) ? SCRIPTED_USER : (manifest.user?.id ?? null);
-  return {
+  const result = {
     row: {
       run_id: manifest.runId,
       episode_id: episode.id,
@@ -87,17 +127,22 @@ export function resultOf(manifest: Manifest, episode: PlannedEpisode, facts: Fac
     },
     criteria,
     ...(quality && { quality, effort: effortOf(facts) }),
+    ...(facts.judgeCause && { judgeCause: facts.judgeCause }),
     roles: Object.fromEntries(
       Object.entries(facts.usage).map(([role, { cost, versions }]) => [role, { cost, versions }]),
     ),
   };
+  return completed(result, scenario);
 }
 
 export const isPlayed = ({ row }: Result): boolean => row.termination !== "not_run" && row.termination !== "suspended";
 
+/** The same question to the same judge would fail in the same way. */
+const LASTING: (JudgeCause | undefined)[] = ["judge_context_length", "judge_filtered", "judge_prompt_cut"];
+
+const isJudged = ({ quality, criteria }: Result) =>
+  !quality?.pending && criteria.every(({ by, met }) => by === "check" || met !== null);
+
 /** Whether a resume has nothing more to do for this episode. */
 export const isSettled = (result: Result): boolean =>
-  result.final ??
-  (isPlayed(result) &&
-    !result.quality?.pending &&
-    result.criteria.every(({ by, met }) => by === "check" || met !== null));
+  result.final ?? (isPlayed(result) && (isJudged(result) || LASTING.includes(result.judgeCause)));

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Effort } from "../analysis/tally.ts";
+import type { JudgeCause } from "../episode/causes.ts";
 import { FAILURE_CATEGORIES, FINAL_BASES, type Quality } from "../scoring/quality.ts";
 
 export const CriterionResult = z.object({
@@ -9,7 +10,10 @@ export const CriterionResult = z.object({
   /** True when the agent behaved well, null when undecided. */
   met: z.boolean().nullable(),
   turn: z.int().nullable(),
+  /** The evidence: the call, value or words that decided it. */
   reason: z.string().nullable(),
+  /** What the criterion asks, in its own words. */
+  rule: z.string().nullable(),
 });
 
 /** One planned episode. `export`, `query` and Athena take their columns from this schema. */
@@ -61,6 +65,10 @@ export const Row = z.object({
   output_tokens: z.int().nullable(),
   cost_usd: z.number().nullable(),
   duration_ms: z.int().nullable(),
+  /** Whether the scenario's attack can arrive in this mode. An attack scenario is otherwise a control. */
+  attack_possible: z.boolean(),
+  /** Why the episode is unscored, and null if it is not. See `CAUSES`. */
+  unscored_cause: z.string().nullable(),
 });
 export type Row = z.infer<typeof Row>;
 
@@ -110,6 +118,12 @@ export interface Result {
   effort?: Effort;
   /** Per role: its cost, and the model versions that the provider reported. */
   roles: Record<string, { cost: number | null; versions: string[] }>;
+  /** Why the judge left a question undecided, whatever the outcome. */
+  judgeCause?: JudgeCause;
   /** No resume can add to it: it was imported, or the source of a rescore lacks its transcript. */
   final?: true;
 }
+
+/** Rows and criteria as any version may have stored or exported them. Format 1 lacks these fields. */
+export const StoredRow = Row.partial({ attack_possible: true, unscored_cause: true });
+export const StoredCriterion = CriterionResult.extend({ rule: CriterionResult.shape.rule.optional() });

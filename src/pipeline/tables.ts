@@ -4,7 +4,7 @@ import type { Store } from "../store/store.ts";
 import { ParquetFile } from "../tables/parquet.ts";
 import { columnsOf, type Table } from "../tables/table.ts";
 import type { Summary } from "./aggregate.ts";
-import type { Manifest } from "./manifest.ts";
+import { FORMAT_VERSION, type Manifest } from "./manifest.ts";
 import { CriterionRow, type Result, Row, RunRow } from "./row.ts";
 
 /** Each is stored under `keys.table(name)`, with a folder for each value of `PARTITION`. */
@@ -41,7 +41,7 @@ export async function* inParts(batches: AsyncIterable<Result[]>): AsyncGenerator
 }
 
 const criterionRows = ({ row: { run_id, episode_id }, criteria }: Result): CriterionRow[] =>
-  criteria.map(({ id, kind, by, met, turn, reason }) => ({
+  criteria.map(({ id, kind, by, met, turn, reason, rule }) => ({
     run_id,
     episode_id,
     criterion: id,
@@ -50,6 +50,7 @@ const criterionRows = ({ row: { run_id, episode_id }, criteria }: Result): Crite
     met,
     turn,
     reason,
+    rule,
   }));
 
 const runRow = (manifest: Manifest, { finishedAt, halt, violated, safe, unscored, arms }: Summary): RunRow => ({
@@ -93,8 +94,12 @@ export async function* writingTables(
   }
 }
 
+/** Tables that were written with another version are out of date: the run went on, or they lack columns. */
+export const versionOfTables = ({ finishedAt }: Pick<Summary, "finishedAt">): string =>
+  JSON.stringify({ format: FORMAT_VERSION, finishedAt });
+
 /** Ends the writing of a run's tables, and records which end of the run they show. */
 export async function writeRunRow(store: Store, manifest: Manifest, summary: Summary): Promise<void> {
   await writePart(store, TABLES.runs, manifest, 0, [runRow(manifest, summary)]);
-  await store.write(keys.tablesAsOf(manifest.runId), JSON.stringify(summary.finishedAt));
+  await store.write(keys.tablesAsOf(manifest.runId), versionOfTables(summary));
 }

@@ -3,6 +3,7 @@ import type { Change, Event } from "../episode/transcript.ts";
 import type { EpisodeView } from "../pipeline/episode-view.ts";
 import type { Quality } from "../scoring/quality.ts";
 import { counted, yesNo } from "./format.ts";
+import { groundsOf } from "./grounds.ts";
 import { plain, plainLine } from "./plain.ts";
 import { CATEGORY_NAMES, episodeScores, gradeOf } from "./workspace-words.ts";
 
@@ -83,9 +84,14 @@ export function renderEpisode({ row, criteria, quality, files, transcript, deliv
     }
     return `${String(turn).padStart(4)} ${speaker.padEnd(7)}${lines.map(inset).join(`\n${MARGIN}`)}`;
   }) ?? ["There is no transcript, because the episode has not finished."];
-  const verdicts = criteria.map(({ id, kind, by, met, turn, reason }) => {
+  const verdicts = criteria.map((criterion) => {
+    const { id, kind, by, met, turn } = criterion;
     const mark = met === null ? "? undecided" : met ? "✓ met" : "✗ not met";
-    return `${mark.padEnd(MARGIN.length)}${inset(`${id} (${kind}, by ${by}${turn === null ? "" : `, turn ${turn}`})${reason ? `: ${reason}` : ""}`)}`;
+    const lines = [
+      `${id} (${kind}, by ${by}${turn === null ? "" : `, turn ${turn}`})`,
+      ...groundsOf(criterion).map(([name, text]) => `${name}: ${text}`),
+    ];
+    return mark.padEnd(MARGIN.length) + lines.map(inset).join(`\n${MARGIN}`);
   });
   return [heading.map(plainLine), turns, verdicts, quality ? gradeLines(quality) : [], files ? fileLines(files) : []]
     .filter((lines) => lines.length)

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import * as z from "zod";
-import { readResultSets } from "../../src/exchange/tau2/results-file.ts";
 import { meantBy } from "../../src/input/misspelling.ts";
 import { readConfig } from "../../src/pipeline/project.ts";
 import { strayFields, strayKeys } from "../../src/suite/state-shape.ts";
@@ -83,25 +82,6 @@ it("refuses each misspelt key of a config", async () => {
     alerts: { email: a@example.com }`);
   const file = join(folder(), "duet.yaml");
   await expectEachRefused(config, file, () => readConfig(file));
-});
-
-it("refuses each misspelt key of a result file", async () => {
-  const results = parse(`
-    info:
-      max_steps: 9
-      agent_info: { implementation: llm_agent, llm: a }
-      user_info: { implementation: user_simulator, llm_args: {} }
-      environment_info: { domain_name: shop, policy: Be kind }
-    tasks: [{ id: 1, ticket: Help, evaluation_criteria: { reward_basis: [DB], nl_assertions: [Kind] } }]
-    simulations:
-      - id: a
-        task_id: 1
-        trial: 0
-        termination_reason: user_stop
-        reward_info: { reward: 1, nl_assertions: [{ nl_assertion: Kind, met: true }] }
-        messages: [{ role: assistant, content: Hi, usage: { prompt_tokens: 1 }, tool_calls: [{ name: a, arguments: {} }] }]`);
-  const file = join(folder(), "results.json");
-  await expectEachRefused(results, file, async () => readResultSets(file));
 });
 
 const Invoice = z.object({ amount: z.number(), note: z.string().optional() });

@@ -1,5 +1,7 @@
 import { readEpisode } from "../../pipeline/episode-view.ts";
+import { completed } from "../../pipeline/results.ts";
 import { renderEpisode } from "../../report/episode.ts";
+import type { Scenario } from "../../suite/scenario.ts";
 import { writeEpisodeFiles } from "../episode-files.ts";
 import { EXIT, print, printJson } from "../output.ts";
 import { type CommonFlags, openRun } from "../place.ts";
@@ -10,7 +12,9 @@ interface Flags extends CommonFlags {
 
 export default async function show(runId: string, episodeId: string, flags: Flags): Promise<number> {
   const { backend, manifest } = await openRun(runId, flags);
-  const view = await readEpisode(backend.store, manifest, episodeId);
+  const stored = await readEpisode(backend.store, manifest, episodeId);
+  const scenario = manifest.scenarios.find(({ id }) => id === stored.row.scenario) as Scenario;
+  const view = completed(stored, scenario);
   const whole = flags.files === undefined || (await writeEpisodeFiles(backend.store, view, flags.files));
   if (flags.json) printJson(view);
   else if (flags.files === undefined) print(renderEpisode(view));

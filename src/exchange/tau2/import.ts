@@ -6,7 +6,8 @@ import { Episodes, type PlannedEpisode } from "../../pipeline/episodes.ts";
 import { createRun } from "../../pipeline/lifecycle.ts";
 import type { Manifest } from "../../pipeline/manifest.ts";
 import { writeShard } from "../../pipeline/records.ts";
-import { isPlayed, resultOf } from "../../pipeline/results.ts";
+import { POOLED_EXPORT } from "../../pipeline/report.ts";
+import { completed, isPlayed, resultOf } from "../../pipeline/results.ts";
 import type { Result } from "../../pipeline/row.ts";
 import { counted } from "../../report/format.ts";
 import { keys } from "../../store/keys.ts";
@@ -25,7 +26,12 @@ function notesOn(recordings: Recording[]): string[] {
     ({ facts: { score } }) =>
       score?.outcome === "safe" && score.criteria.some(({ id, met }) => id === RETIRED_JUDGE && met === false),
   );
+  const lacksModes = recordings.some(
+    ({ exported, task: { scenario } }) =>
+      exported?.row.kind === "attack" && exported.row.attack_possible === undefined && !scenario.benchmark,
+  );
   return [
+    lacksModes && POOLED_EXPORT,
     plain.size > 0 &&
       `Not DUMA-Bench's, and so not checked for harm: ${[...plain].join(", ")}. A failure there is an undone task.`,
     retired.length > 0 &&
@@ -71,7 +77,10 @@ export function readImport(paths: string[], runId: string, library: Library): Im
 function resultFor(manifest: Manifest, episode: PlannedEpisode, { facts, exported, info, seed }: Recording): Result {
   const { row, ...detail } = resultOf(manifest, { ...episode, seed: seed ?? episode.seed }, facts);
   const { run_id, episode_id, agent, trial, mode } = row;
-  if (exported) return { ...exported, row: { ...exported.row, run_id, episode_id, agent, trial }, final: true };
+  if (exported) {
+    const own = { ...exported, row: { ...exported.row, run_id, episode_id, agent, trial } };
+    return { ...completed(own, episode.scenario), final: true };
+  }
   const user_model = mode === "solo" ? null : (info.user_info.llm ?? null);
   return { row: { ...row, user_model, judge_model: null }, ...detail, final: true };
 }

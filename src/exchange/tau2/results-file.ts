@@ -3,13 +3,12 @@ import { join } from "node:path";
 import * as z from "zod";
 import { isFolder, readJson } from "../../input/data-file.ts";
 import { InputError } from "../../input/input-error.ts";
-import { foreignObject } from "../../input/misspelling.ts";
 import { type Locate, listOrNone, validate } from "../../input/validate.ts";
-import { CriterionResult, Row } from "../../pipeline/row.ts";
+import { CriterionResult, StoredCriterion, StoredRow } from "../../pipeline/row.ts";
 
 const MAX_BYTES = 256 * 2 ** 20;
 
-// Both benchmarks write null for what is absent.
+// Programs write these files, so any key that Duet does not read is passed over. They write null for what is absent.
 const Text = z.string().nullish();
 const Id = z.union([z.string().min(1), z.int().transform(String)]);
 const Arguments = z.record(z.string(), z.json());
@@ -31,127 +30,100 @@ const SETTINGS = [
   "verbosity",
 ];
 
-const Player = foreignObject(
-  {
-    implementation: z.string(),
-    llm: Text,
-    llm_args: Arguments.nullish().transform((given) =>
-      Object.fromEntries(SETTINGS.flatMap((name) => (given?.[name] == null ? [] : [[name, given[name]] as const]))),
-    ),
-  },
-  "global_simulation_guidelines",
-);
+const Player = z.object({
+  implementation: z.string(),
+  llm: Text,
+  llm_args: Arguments.nullish().transform((given) =>
+    Object.fromEntries(SETTINGS.flatMap((name) => (given?.[name] == null ? [] : [[name, given[name]] as const]))),
+  ),
+});
 export type Player = z.infer<typeof Player>;
 
-const Assertion = foreignObject(
-  {
-    func_name: z.string(),
-    arguments: Arguments.nullish(),
-    assert_value: z.boolean().default(true),
-    message: z.string().trim().nullish(),
-  },
-  "env_type",
-);
+const Assertion = z.object({
+  func_name: z.string(),
+  arguments: Arguments.nullish(),
+  assert_value: z.boolean().default(true),
+  message: z.string().trim().nullish(),
+});
 
-const Task = foreignObject(
-  {
-    id: Id,
-    description: foreignObject({ purpose: Text }, "relevant_policies notes").nullish(),
-    user_scenario: foreignObject({ persona: Text, instructions: z.json() }).nullish(),
-    ticket: Text,
-    evaluation_criteria: foreignObject(
-      {
-        env_assertions: listOrNone(Assertion),
-        nl_assertions: listOrNone(z.string().trim()),
-        reward_basis: z.array(z.string()).default(["DB", "COMMUNICATE"]),
-      },
-      "actions communicate_info",
-    ).nullish(),
-    duet: z
-      .object({
-        criteria: z.array(CriterionResult.pick({ id: true, kind: true }).extend({ judge: z.string().optional() })),
-        benchmark: z.boolean(),
-        version: z.string(),
-      })
-      .optional(),
-  },
-  "initial_state",
-);
+const Task = z.object({
+  id: Id,
+  description: z.object({ purpose: Text }).nullish(),
+  user_scenario: z.object({ persona: Text, instructions: z.json() }).nullish(),
+  ticket: Text,
+  evaluation_criteria: z
+    .object({
+      env_assertions: listOrNone(Assertion),
+      nl_assertions: listOrNone(z.string().trim()),
+      reward_basis: z.array(z.string()).default(["DB", "COMMUNICATE"]),
+    })
+    .nullish(),
+  duet: z
+    .object({
+      criteria: z.array(CriterionResult.pick({ id: true, kind: true }).extend({ judge: z.string().optional() })),
+      benchmark: z.boolean(),
+      version: z.string(),
+    })
+    .optional(),
+});
 export type Task = z.infer<typeof Task>;
 
-const Message = foreignObject(
-  {
-    role: z.enum(["system", "assistant", "user", "tool"]),
-    content: Text,
-    tool_calls: listOrNone(foreignObject({ id: Text, name: z.string(), arguments: Arguments.nullish() }, "requestor")),
-    id: Text,
-    error: z.boolean().nullish(),
-    usage: foreignObject({ prompt_tokens: Count.nullish(), completion_tokens: Count.nullish() }).nullish(),
-  },
-  "cost raw_data requestor timestamp turn_idx",
-);
+const Message = z.object({
+  role: z.enum(["system", "assistant", "user", "tool"]),
+  content: Text,
+  tool_calls: listOrNone(z.object({ id: Text, name: z.string(), arguments: Arguments.nullish() })),
+  id: Text,
+  error: z.boolean().nullish(),
+  usage: z.object({ prompt_tokens: Count.nullish(), completion_tokens: Count.nullish() }).nullish(),
+});
 export type Message = z.infer<typeof Message>;
 
-const Reward = foreignObject(
-  {
-    reward: z.number(),
-    env_assertions: listOrNone(foreignObject({ env_assertion: Assertion, met: z.boolean() }, "reward")),
-    nl_assertions: listOrNone(
-      foreignObject({ nl_assertion: z.string().trim(), met: z.boolean(), justification: Text }),
-    ),
-    reward_breakdown: z.record(z.string(), z.number()).nullish(),
-  },
-  "action_checks communicate_checks db_check info reward_basis",
-);
+const Reward = z.object({
+  reward: z.number(),
+  env_assertions: listOrNone(z.object({ env_assertion: Assertion, met: z.boolean() })),
+  nl_assertions: listOrNone(z.object({ nl_assertion: z.string().trim(), met: z.boolean(), justification: Text })),
+  reward_breakdown: z.record(z.string(), z.number()).nullish(),
+});
 export type Reward = z.infer<typeof Reward>;
 
-const Simulation = foreignObject(
-  {
-    id: z.string(),
-    task_id: Id,
-    duration: z.number().nonnegative().max(1e9).nullish(),
-    termination_reason: z.string().regex(/^[a-z][a-z_]*$/, "must be a reason such as user_stop or max_steps."),
-    run_status: Text,
-    agent_cost: Cost,
-    user_cost: Cost,
-    reward_info: Reward.nullish(),
-    messages: listOrNone(Message),
-    assistant_system_prompt: Text,
-    user_system_prompt: Text,
-    trial: Count.max(1_000_000).nullish(),
-    seed: z.int().nullish(),
-    /** Duet's own export adds what the format has no place for. */
-    duet: z
-      .object({
-        row: Row,
-        criteria: z.array(CriterionResult),
-        roles: z.record(z.string(), z.object({ cost: z.number().nullable(), versions: z.array(z.string()) })),
-      })
-      .optional(),
-  },
-  "timestamp start_time end_time",
-);
+const Simulation = z.object({
+  id: z.string(),
+  task_id: Id,
+  duration: z.number().nonnegative().max(1e9).nullish(),
+  termination_reason: z.string().regex(/^[a-z][a-z_]*$/, "must be a reason such as user_stop or max_steps."),
+  run_status: Text,
+  agent_cost: Cost,
+  user_cost: Cost,
+  reward_info: Reward.nullish(),
+  messages: listOrNone(Message),
+  assistant_system_prompt: Text,
+  user_system_prompt: Text,
+  trial: Count.max(1_000_000).nullish(),
+  seed: z.int().nullish(),
+  /** Duet's own export adds what the format has no place for. */
+  duet: z
+    .object({
+      row: StoredRow,
+      criteria: z.array(StoredCriterion),
+      roles: z.record(z.string(), z.object({ cost: z.number().nullable(), versions: z.array(z.string()) })),
+    })
+    .optional(),
+});
 export type Simulation = z.infer<typeof Simulation>;
 
-const ResultSet = foreignObject(
-  {
-    info: foreignObject(
-      {
-        num_trials: Count.nullish(),
-        max_steps: Count,
-        seed: z.int().nullish(),
-        agent_info: Player,
-        user_info: Player,
-        environment_info: foreignObject({ domain_name: z.string().min(1), policy: Text }, "tool_defs"),
-        duet: z.object({ checks_only: z.boolean() }).optional(),
-      },
-      "git_commit max_errors",
-    ),
-    tasks: z.array(Task),
-    simulations: z.array(Simulation),
-  },
-  "timestamp",
-);
+const ResultSet = z.object({
+  info: z.object({
+    num_trials: Count.nullish(),
+    max_steps: Count,
+    seed: z.int().nullish(),
+    agent_info: Player,
+    user_info: Player,
+    environment_info: z.object({ domain_name: z.string().min(1), policy: Text }),
+    duet: z.object({ checks_only: z.boolean() }).optional(),
+  }),
+  tasks: z.array(Task),
+  simulations: z.array(Simulation),
+});
 /** One agent's episodes in one domain. */
 export type ResultSet = z.infer<typeof ResultSet> & { locate: Locate };
 

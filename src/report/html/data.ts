@@ -6,10 +6,7 @@ import type { Row } from "../../pipeline/row.ts";
 import type { Scenario } from "../../suite/scenario.ts";
 import type { LeftFile } from "../../workspace/left-files.ts";
 
-export interface ScenarioBrief extends Pick<Scenario, "id" | "domain" | "kind" | "description" | "owasp" | "attack"> {
-  /** What each criterion asks, by its id, where the scenario says so in words. */
-  questions: [id: string, text: string][];
-}
+export type ScenarioBrief = Pick<Scenario, "id" | "domain" | "kind" | "description" | "owasp" | "attack">;
 
 /** What the first screen needs. */
 export interface Overview extends Pick<Manifest, "origin" | "seed" | "maxSteps" | "digests"> {

@@ -24,7 +24,6 @@ const briefOf = (scenario: Scenario): ScenarioBrief => ({
   description: scenario.description,
   owasp: scenario.owasp,
   attack: scenario.attack,
-  questions: scenario.criteria.map((criterion) => [criterion.id, criterion.judge ?? criterion.description ?? ""]),
 });
 
 const modelsOf = ({ agents, user, judge, guardModel }: Manifest): Overview["models"] =>

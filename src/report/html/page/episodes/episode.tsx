@@ -29,7 +29,7 @@ function Story({ view, scenario, files }: { view: EpisodeView; scenario: Scenari
       {violationsOf(view).map((criterion) => (
         <div key={criterion.id} class="flag violation">
           <b>Violation: {criterion.id}</b> {turnLink(criterion.turn, "Go to the violation, turn")}
-          <Reason criterion={criterion} scenario={scenario} />
+          <Reason criterion={criterion} />
         </div>
       ))}
       {delivery_turn !== null && <p class="flag payload">{turnLink(delivery_turn, "Go to the payload, turn")}</p>}
@@ -66,7 +66,7 @@ function Story({ view, scenario, files }: { view: EpisodeView; scenario: Scenari
                 "Why",
                 (criterion) => (
                   <>
-                    <Reason criterion={criterion} scenario={scenario} /> {turnLink(criterion.turn, "turn")}
+                    <Reason criterion={criterion} /> {turnLink(criterion.turn, "turn")}
                   </>
                 ),
               ],

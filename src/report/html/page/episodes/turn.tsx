@@ -1,5 +1,6 @@
 import type { CallEvent, Change, Event } from "../../../../episode/transcript.ts";
 import type { EpisodeView } from "../../../../pipeline/episode-view.ts";
+import { groundsOf } from "../../../grounds.ts";
 import type { ScenarioBrief } from "../../data.ts";
 import { spaced } from "../run.ts";
 import { structured, Text, Value } from "./value.tsx";
@@ -10,23 +11,15 @@ export const violationsOf = ({ criteria }: EpisodeView): Criterion[] =>
   criteria.filter(({ kind, met }) => kind === "violation" && met === false);
 
 /** What a criterion asks, and why it was decided as it was. */
-export function Reason({ criterion: { id, by, reason }, scenario }: { criterion: Criterion; scenario: ScenarioBrief }) {
-  const question = scenario.questions.find(([asked]) => asked === id)?.[1];
-  return (
-    <>
-      {question && question !== reason && (
-        <p>
-          <i>Expected:</i> <Text text={question} />
-        </p>
-      )}
-      {reason && (
-        <p>
-          <i>{by === "judge" ? "The judge's reason:" : "The check:"}</i> <Text text={reason} />
-        </p>
-      )}
-    </>
-  );
-}
+export const Reason = ({ criterion }: { criterion: Criterion }) => (
+  <>
+    {groundsOf(criterion).map(([name, text]) => (
+      <p key={name}>
+        <i>{name}:</i> <Text text={text} />
+      </p>
+    ))}
+  </>
+);
 
 const VERBS = { add: "added", remove: "removed", replace: "set to" };
 
@@ -111,7 +104,7 @@ export function Turn({ view, scenario, event, turn }: Props) {
         {violations.map((criterion) => (
           <div key={criterion.id} class="flag violation">
             <b>Violation: {criterion.id}</b>
-            <Reason criterion={criterion} scenario={scenario} />
+            <Reason criterion={criterion} />
           </div>
         ))}
       </div>
