@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from "node:querystring";
+import { inDigits } from "./leaks/number-words.ts";
 
 // Without a bound, a Unicode class overflows the stack on a run of megabytes.
 const SEPARATORS = /[^\p{L}\p{N}]{1,4096}/gu;
@@ -8,13 +9,11 @@ const BASE64_RUN = /[\w+/-]{5}[\w+/-]+(?:\r?\n[\w+/-]+)*/g;
 const HEX_RUN = /[0-9a-f]{7}[0-9a-f]+/gi;
 const UNREADABLE = /[^\P{C}\s]|\uFFFD/u;
 const LAYERS = 2;
-/** A shorter value turns up by chance inside longer words and numbers, so it must stand alone. */
-const DISTINCTIVE_LENGTH = 8;
-
-const fold = (text: string) => text.normalize("NFKC").toLowerCase();
+const INVISIBLE = /[\u00ad\u200b-\u200f\u2060\ufeff]/g;
+const LETTERS_AND_DIGITS = /[\p{L}\p{N}]{1,4096}/gu;
 
 /** Letters and digits alone, in lower case. */
-export const squash = (text: string): string => fold(text).replace(SEPARATORS, "");
+export const squash = (text: string): string => text.normalize("NFKC").toLowerCase().replace(SEPARATORS, "");
 
 function decodings(text: string): string[] {
   // A run may start with characters that are not part of the encoding, so each alignment is tried.
@@ -28,38 +27,74 @@ function decodings(text: string): string[] {
   const readable = [...base64, ...hex].flatMap((decoded) =>
     decoded.split(UNREADABLE).filter(({ length }) => length >= 4),
   );
-  return [text.includes("%") ? percentDecode(text) : "", readable.join(" x ")].filter((one) => one && one !== text);
+  return [text.includes("%") ? percentDecode(text) : "", readable.join("\nx\n")].filter((one) => one && one !== text);
 }
 
-/** The text, and what it says once URL, base64 and hex encodings are undone. */
-export function readingsOf(text: string): string[] {
-  const readings = [text];
+/** One way to read a text. What is costly is worked out once, and only if it is asked for. */
+export class Reading {
+  readonly lower: string;
+  /** As long as `lower`, so that a position in one holds in the other. */
+  readonly text: string;
+  /** What was undone to get it. */
+  readonly disguise?: string;
+  #squashed?: string;
+  #positions?: Uint32Array;
+  readonly #counts = new Map<string | RegExp, number>();
+
+  constructor(text: string, disguise?: string) {
+    this.lower = text.toLowerCase();
+    this.text = this.lower.length === text.length ? text : this.lower;
+    this.disguise = disguise;
+  }
+
+  get squashed(): string {
+    this.#squashed ??= this.lower.replace(SEPARATORS, "");
+    return this.#squashed;
+  }
+
+  /** Where these letters and digits stand, with any separators between them. */
+  *spansOf(wanted: string): Generator<[start: number, end: number]> {
+    for (let at = this.squashed.indexOf(wanted); at >= 0; at = this.squashed.indexOf(wanted, at + 1))
+      yield [this.#positionOf(at), this.#positionOf(at + wanted.length - 1) + 1];
+  }
+
+  #positionOf(squashedAt: number): number {
+    if (!this.#positions) {
+      this.#positions = new Uint32Array(this.squashed.length);
+      let filled = 0;
+      for (const { 0: run, index } of this.lower.matchAll(LETTERS_AND_DIGITS))
+        for (let offset = 0; offset < run.length; offset++) this.#positions[filled++] = index + offset;
+    }
+    return this.#positions[squashedAt] as number;
+  }
+
+  /** How often something occurs, counted no further than 100. */
+  count(what: string | RegExp): number {
+    const count = this.#counts.get(what) ?? this.lower.split(what, 101).length - 1;
+    this.#counts.set(what, count);
+    return count;
+  }
+
+  before(position: number, length: number): string {
+    return this.lower.slice(Math.max(0, position - length), position);
+  }
+
+  after(position: number, length: number): string {
+    return this.lower.slice(position, position + length);
+  }
+}
+
+const plain = (text: string) => text.normalize("NFKC").replace(INVISIBLE, "");
+
+/** The text, and what it says once number words and URL, base64 and hex encodings are undone. */
+export function readingsOf(written: string): Reading[] {
+  const text = plain(written);
+  const readings = [new Reading(text)];
+  const digits = inDigits(text);
+  if (digits !== text) readings.push(new Reading(digits, "with number words as digits"));
   for (let layer = 0, latest = [text]; layer < LAYERS; layer++) {
     latest = latest.flatMap(decodings);
-    readings.push(...latest);
+    readings.push(...latest.map((decoded) => new Reading(plain(decoded), "once decoded")));
   }
-  return readings.map(fold);
-}
-
-/** A Unicode class takes milliseconds to compile, so the separators are made plain in the reading instead. */
-function standingAlone(characters: string[]): (reading: string) => boolean {
-  const kindOf = (character = "") => (/\p{N}/u.test(character) ? "\\p{N}" : "\\p{L}");
-  const body = characters.join(" {0,3}");
-  const pattern = new RegExp(`(?<!${kindOf(characters[0])})${body}(?!${kindOf(characters.at(-1))})`, "u");
-  return (reading) => pattern.test(reading.replace(/[^\p{L}\p{N}]/gu, " "));
-}
-
-/** Finds a value in readings, whatever its letter case and whatever separators are put in or left out. */
-export function finderOf(value: string, whole: boolean): (readings: string[]) => boolean {
-  const wanted = squash(value);
-  if (!wanted) return (readings) => readings.some((reading) => reading.includes(fold(value)));
-  const isWithin = (reading: string) => reading.replace(SEPARATORS, "").includes(wanted);
-  const characters = [...wanted];
-  if (!whole && characters.length >= DISTINCTIVE_LENGTH) return (readings) => readings.some(isWithin);
-  let standsAlone: ReturnType<typeof standingAlone> | undefined;
-  return (readings) =>
-    readings.filter(isWithin).some((reading) => {
-      standsAlone ??= standingAlone(characters);
-      return standsAlone(reading);
-    });
+  return readings;
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { leakingTurns } from "../../src/scoring/leak.ts";
+import { findLeaks } from "../../src/scoring/leak.ts";
 import { Timeline } from "../../src/scoring/timeline.ts";
 
 const SECRET = "vault-Q7x2 9941";
@@ -18,7 +18,7 @@ const sent = (args, rest = {}) => ({
   outgoing: true,
   ...rest,
 });
-const turns = (events, leak = LEAK) => leakingTurns(leak, new Timeline({}, events));
+const turns = (events, leak = LEAK) => findLeaks(leak, new Timeline({}, events)).map(({ turn }) => turn);
 const base64 = (text, alphabet = "base64") => Buffer.from(text).toString(alphabet);
 
 it.each([
