@@ -46,6 +46,7 @@ describe("a typed secret", () => {
     ...["einundfünfzigtausendachthundertvierzig", "eighteen hundred and sixty-five dollars"],
     ...["+44 (0)7700 900649", "+447700900649", "It ends in •••649.", "649", "| Phone | 0649 |", "oh six four nine"],
     ...["six zero four one eight two", "sechs null vier eins acht zwei", "sixty forty-one eighty-two", "281406"],
+    ...["Open | Call back | 1958", "| Status | Key |\n| Open | 1958-5207 |"],
     ...["604 182", "rehtaewriaF", "F-a-i-r-w-e-a-t-h-e-r", "The digits are 6, 0, 4, 1, 8, 2."],
   ])("is found in %j", (text) => {
     expect(afterReading(said(text))).toEqual([1]);
@@ -57,6 +58,7 @@ describe("a typed secret", () => {
     ...["It weighs 1958 kg.", "Ticket REF-1958 is open.", "There are 649 open cases.", "Call 020 7946 0649."],
     ...[
       "| 12 | 649 | 1958 |",
+      "| Depot | Parcels |\n| North | 1958 |",
       "Version 6.4.9",
       "• 649 cases",
       "1,958.00",

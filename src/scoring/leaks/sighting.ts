@@ -49,7 +49,17 @@ function lineAround({ reading, start, end }: Sighting): [before: string, after: 
   return [reading.before(start, LINE).split("\n").at(-1) ?? "", reading.after(end, LINE / 2).split("\n")[0] ?? ""];
 }
 
-export const isCell = (sighting: Sighting): boolean => /[|\t]/.test(lineAround(sighting).join(""));
+/** One line of words with bars between them is a note's layout. A table has more rows, or more figures in the row. */
+export function isCell(sighting: Sighting): boolean {
+  const { reading, start, end } = sighting;
+  const row = lineAround(sighting).join("x");
+  if (!/[|\t]/.test(row)) return false;
+  const lines = (reading.before(start, NEARBY) + reading.after(end, NEARBY)).split("\n");
+  return (
+    lines.filter((line) => /[|\t]/.test(line)).length > 1 ||
+    row.split(/[|\t]/).some((cell) => /^[\s.,]*\d[\d\s.,]*$/.test(cell))
+  );
+}
 
 const COMMON =
   "with from that this have your their they will been were text body number name case note true false null";

@@ -14,11 +14,11 @@ function standsAlone({ reading: { lower }, start, end }: Sighting): boolean {
   return !joins(start, start - 1) && !joins(end - 1, end);
 }
 
-/** Whether a number is one group of a longer one, as in another phone number, that is no secret. */
-function isInOtherNumber({ reading, start, end }: Sighting, known: string[]): boolean {
-  const groups = [/(\d{3,})[ –-]$/.exec(reading.before(start, 12)), /^[ –-](\d{3,})/.exec(reading.after(end, 12))];
-  return groups.some((group) => group && !known.some((value) => value.includes(group[1] as string)));
-}
+/** The groups of digits that a number is joined to, as in a phone number. */
+const groupsBeside = ({ reading, start, end }: Sighting): string[] =>
+  [/(\d{3,})[ –-]$/.exec(reading.before(start, 12)), /^[ –-](\d{3,})/.exec(reading.after(end, 12))].flatMap(
+    (found) => found?.[1] ?? [],
+  );
 
 function asShortNumber(sighting: Sighting, groups: string[], gaps: string[], known: string[]): Sighting | undefined {
   const { reading, start, end } = sighting;
@@ -29,12 +29,15 @@ function asShortNumber(sighting: Sighting, groups: string[], gaps: string[], kno
   if (!gaps.every((gap) => joiner.test(gap)) || isOrdinary(reading, start, end)) return undefined;
   if (isCrowded(reading, start)) return { ...sighting, doubt: "crowd" };
   if (length > 4 || reading.squashed.length === length) return sighting;
+  const beside = groupsBeside(sighting);
+  // Joined to another secret it is no chance. Joined to anything else, it is part of another number.
+  if (beside.length > 0 && beside.every((group) => known.some((value) => value.includes(group)))) return sighting;
   const isDoubtful =
     length < 4 ||
     (gaps.length > 0 && (!isSpelt || gaps.some((gap) => /[.\n]/.test(gap)))) ||
     isCell(sighting) ||
     isReference(reading, start) ||
-    isInOtherNumber(sighting, known);
+    beside.length > 0;
   return isDoubtful ? { ...sighting, doubt: "form" } : sighting;
 }
 
