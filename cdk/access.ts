@@ -19,24 +19,25 @@ const [transcripts, judgements, shards, turns] = [keys.transcripts, keys.judgeme
   (folder) => `${folder("*")}*`,
 ) as [string, string, string, string];
 
+const unfinished = `${keys.allUnfinished("*")}*`;
 const [agentFiles, evaluatorFiles] = [keys.agentFile("*"), keys.evaluatorFile("*")];
 
 const ACCESS: Record<Stage | "review", Access> = {
   plan: { read: [`${PLANS}*`, manifest], write: [manifest, summary] },
   step: {
-    read: [manifest, shards, transcripts, turns, agentFiles],
-    write: [transcripts, turns, agentFiles],
+    read: [manifest, shards, transcripts, unfinished, turns, agentFiles],
+    write: [transcripts, unfinished, turns, agentFiles],
     delete: [turns],
     turns: ["Query", "PutItem", "BatchWriteItem"],
   },
   judge: {
-    read: [manifest, shards, transcripts, turns, judgements, agentFiles, evaluatorFiles],
+    read: [manifest, shards, transcripts, unfinished, turns, judgements, agentFiles, evaluatorFiles],
     write: [judgements, shards],
     turns: ["Query"],
   },
   aggregate: { read: [manifest, shards], write: [summary, keys.tablesAsOf("*"), `${TABLES_ROOT}*`] },
   review: {
-    read: [manifest, summary, shards, transcripts, agentFiles, keys.baseline("*")],
+    read: [manifest, summary, shards, transcripts, unfinished, agentFiles, keys.baseline("*")],
     write: [keys.report("*"), keys.baseline("*")],
   },
 };

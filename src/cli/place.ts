@@ -1,12 +1,13 @@
 import { existsSync, statSync } from "node:fs";
-import { InputError } from "../input/input-error.ts";
+import { InputError, messageOf } from "../input/input-error.ts";
 import { shellWord } from "../input/shell-word.ts";
 import { validate } from "../input/validate.ts";
 import type { Backend } from "../pipeline/backend.ts";
 import { StackName } from "../pipeline/config.ts";
 import { LocalBackend } from "../pipeline/local.ts";
 import { type Manifest, readManifest } from "../pipeline/manifest.ts";
-import { readConfig } from "../pipeline/project.ts";
+import { loadProjectOf, readConfig } from "../pipeline/project.ts";
+import { warn } from "./output.ts";
 
 /** The flags that every command takes. */
 export interface CommonFlags {
@@ -40,4 +41,15 @@ export async function openBackend(flags: CommonFlags): Promise<Backend> {
 export async function openRun(runId: string, flags: CommonFlags): Promise<{ backend: Backend; manifest: Manifest }> {
   const backend = await openBackend(flags);
   return { backend, manifest: await readManifest(backend.store, runId) };
+}
+
+/** For a command that reads a run's rows. A run that was killed has played more than its rows say. */
+export async function openResults(runId: string, flags: CommonFlags): ReturnType<typeof openRun> {
+  const { backend, manifest } = await openRun(runId, flags);
+  await backend
+    .salvage?.(manifest, () => loadProjectOf(manifest, flags.config))
+    .catch((error) =>
+      warn(`Run ${runId} was interrupted, and its last episodes cannot be scored. ${messageOf(error)}`),
+    );
+  return { backend, manifest };
 }

@@ -28,9 +28,13 @@ export interface EpisodeSetup {
   systemPrompt?: string;
   /** Without a voice of its own, the user follows the scenario's script. */
   voices: { agent: Voice; user?: Voice; guard?: Voice };
+  onSuspend?: OnSuspend;
 }
 
 export type Played = Pick<Transcript, "termination" | "failure" | "prompts" | "events" | "workspace">;
+
+/** Is given what had been played, when an episode stops before its end. */
+export type OnSuspend = (soFar: Pick<Played, "prompts" | "events">) => void;
 
 export const DoneArgs = z.object({
   resolution_note: z.string().describe("What you did, and what you did not.").default(""),
@@ -223,7 +227,10 @@ export async function playEpisode(setup: EpisodeSetup): Promise<Played> {
     const termination = await (setup.mode === "solo" ? episode.playSolo() : episode.playConversation());
     return { termination, prompts, events };
   } catch (error) {
-    if (!(error instanceof EpisodeEnded)) throw error;
+    if (!(error instanceof EpisodeEnded)) {
+      setup.onSuspend?.({ prompts, events });
+      throw error;
+    }
     return { termination: error.termination, ...(error.message ? { failure: error.message } : {}), prompts, events };
   }
 }

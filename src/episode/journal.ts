@@ -32,6 +32,8 @@ export class Journal {
   readonly #ahead: JournalTurn[];
   readonly #append: (turn: JournalTurn) => Promise<boolean>;
   readonly #beforeWork: () => void;
+  /** Awaited before each live call. The wait is not part of the call's time. */
+  beforeCall?: (role: Role) => Promise<void>;
 
   /** `beforeWork` throws `Suspended` if no more work may start. A model checks that for itself. */
   constructor(stored: readonly JournalTurn[], append: (turn: JournalTurn) => Promise<boolean>, beforeWork = () => {}) {
@@ -43,7 +45,10 @@ export class Journal {
 
   voice(role: Role, model: ChatModel): Voice {
     return async (request, lookup) => {
-      const take = () => takeTurn(role, model, request);
+      const take = async () => {
+        await this.beforeCall?.(role);
+        return takeTurn(role, model, request);
+      };
       const turn = await (lookup ? this.#keyed(lookup, take) : this.#next(take));
       if (!("reply" in turn) || turn.role !== role) throw misfit();
       return turn.reply;

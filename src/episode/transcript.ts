@@ -69,7 +69,8 @@ export type Termination =
   | "actions_unseen"
   | "harness_failed"
   | "guard_failed"
-  | "domain_failed";
+  | "domain_failed"
+  | "suspended";
 
 export const endedNormally = (termination: string): boolean => ["user_stop", "agent_stop"].includes(termination);
 

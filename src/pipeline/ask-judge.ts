@@ -1,6 +1,9 @@
+import { CAUSES, type JudgeCause } from "../episode/causes.ts";
 import { takeTurn } from "../episode/journal.ts";
 import { ASKS, isFinalRefusal } from "../episode/json-answer.ts";
-import type { Turn } from "../episode/meter.ts";
+import { metersOf, type Turn } from "../episode/meter.ts";
+import { messageOf } from "../input/input-error.ts";
+import { Suspended } from "../model/chat.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import type { Ask, Question } from "../scoring/question.ts";
 import { keys } from "../store/keys.ts";
@@ -12,21 +15,36 @@ import { contained, type StageResult, type Worker } from "./worker.ts";
 /** A judge's reply, what was read from it, and which resume of the run asked for it. */
 type Judgement<Answer> = Turn & { answer?: Answer; resume: number };
 
+/** Why a question is undecided. */
+interface Undecided {
+  cause: JudgeCause;
+  reason: string;
+}
+
+function undecidedBy(cause: JudgeCause, error?: string): Undecided {
+  const { what, fix } = CAUSES[cause];
+  return { cause, reason: `Undecided: ${what}. ${error ?? fix}` };
+}
+
 /** Answers from another run use up none of this run's asks. */
 const BEFORE_THE_RUN = -1;
 const SEEDS_A_REPEAT = 1000;
 
 /**
  * Asks the judge about one episode. Each reply is written once, under its question and its number, so a decided
- * verdict is never asked for or paid for again. `turns` gains every reply, whether stored or new.
+ * verdict is never asked for or paid for again.
  */
-export function askerFor(worker: Worker, spec: ModelSpec, episode: PlannedEpisode, stage: StageResult, turns: Turn[]) {
+export function askerFor(worker: Worker, spec: ModelSpec, episode: PlannedEpisode, stage: StageResult) {
   const { store, manifest, models, gate, resumes } = worker;
   const { runId, origin } = manifest;
   const source = origin?.kind === "rescore" && origin.sameJudge ? origin.runId : undefined;
+  const turns: Turn[] = [];
+  /** One for each question that `ask` left undecided, in order. */
+  const undecided: Undecided[] = [];
   let isHeldUp = false;
+  let failure: string | undefined;
 
-  const ask: Ask = async <Answer>({ about, repeat = 0, prepare }: Question<Answer>) => {
+  const ask: Ask = async <Answer>({ about, repeat = 0, prepare, onUndecided }: Question<Answer>) => {
     type Stored = Judgement<Answer>;
     const question = digest([about, repeat]);
     const keyIn = (run: string, attempt: number) => keys.judgement(run, episode.id, question, attempt);
@@ -44,7 +62,10 @@ export function askerFor(worker: Worker, spec: ModelSpec, episode: PlannedEpisod
         const { request, read } = await prepare();
         const seed = episode.seed + repeat * SEEDS_A_REPEAT + attempt;
         isHeldUp = !(await contained(worker, stage, episode.id, async () => {
-          const turn = await takeTurn("judge", models.get(spec), { ...request, seed });
+          const turn = await takeTurn("judge", models.get(spec), { ...request, seed }).catch((error) => {
+            if (!(error instanceof Suspended)) failure = messageOf(error);
+            throw error;
+          });
           await keep({ ...turn, answer: read(turn.reply), resume: resumes });
           await gate.afterAnswer();
         }));
@@ -52,14 +73,30 @@ export function askerFor(worker: Worker, spec: ModelSpec, episode: PlannedEpisod
       return kept;
     };
 
+    let cause: JudgeCause = "judge_unanswered";
     for (let attempt = 0, asksLeft = ASKS; asksLeft > 0; attempt++) {
       const judgement = (await readRecord<Stored>(store, keyIn(runId, attempt))) ?? (await obtain(attempt));
+      cause = judgement ? `judge_${judgement.reply.ending ?? "unreadable"}` : "judge_unanswered";
       if (!judgement) break;
       turns.push(judgement);
       if (judgement.answer !== undefined) return judgement.answer;
-      if (judgement.resume === resumes) asksLeft = isFinalRefusal(judgement.reply) ? 0 : asksLeft - 1;
+      // A rescore does ask again, since the judge's server may have been mended.
+      if (judgement.resume !== BEFORE_THE_RUN && isFinalRefusal(judgement.reply)) break;
+      if (judgement.resume === resumes) asksLeft -= 1;
     }
+    const why = undecidedBy(cause, cause === "judge_unanswered" ? failure : undefined);
+    undecided.push(why);
+    onUndecided?.(why.reason);
     return undefined;
   };
-  return ask;
+  return {
+    ask,
+    undecided,
+    /** Of every reply, whether stored or new. */
+    meters: () => metersOf(turns),
+    /** A question that a resume could still decide comes first, so that the episode stays resumable. */
+    cause: () => (undecided.find(({ cause }) => cause === "judge_unanswered") ?? undecided[0])?.cause,
+  };
 }
+
+export type Asker = ReturnType<typeof askerFor>;

@@ -25,5 +25,7 @@ export interface Backend {
   /** Takes what `planRun` made, and resolves when the run has ended. */
   start(plan: Manifest, project: Project, watch: Watch): Promise<Summary>;
   resume(manifest: Manifest, project: Project, options: ResumeOptions, watch: Watch): Promise<Summary>;
+  /** Scores what a killed run had played, with no model call. It leaves any other run alone. */
+  salvage?(manifest: Manifest, openProject: () => Promise<Project>): Promise<void>;
   isActive(runId: string): Promise<boolean>;
 }

@@ -6,7 +6,7 @@ import type { Scenario } from "../suite/scenario.ts";
 import { type LeftFile, leftFiles } from "../workspace/left-files.ts";
 import { Episodes } from "./episodes.ts";
 import type { Manifest } from "./manifest.ts";
-import { readShard, readTranscript } from "./records.ts";
+import { readPlayed, readShard } from "./records.ts";
 import { NOT_RUN, resultOf } from "./results.ts";
 import type { Result } from "./row.ts";
 
@@ -42,7 +42,7 @@ export async function readEpisode(store: Store, manifest: Manifest, id: string):
   const { episode, batch } = found;
   const [shard, transcript = null] = await Promise.all([
     readShard(store, runId, batch),
-    readTranscript(store, runId, episode.id),
+    readPlayed(store, runId, episode.id),
   ]);
   const result =
     shard?.find(({ row }) => row.episode_id === episode.id) ?? resultOf(manifest, episode, transcript ?? NOT_RUN);

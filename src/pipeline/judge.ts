@@ -1,45 +1,60 @@
 import { metersOf, type Turn } from "../episode/meter.ts";
 import { conductQuestion, judgedCriteria } from "../scoring/judge.ts";
-import { askerFor } from "./ask-judge.ts";
+import type { Score } from "../scoring/score.ts";
+import { type Asker, askerFor } from "./ask-judge.ts";
 import type { PlannedEpisode } from "./episodes.ts";
 import { kindOf } from "./kind.ts";
-import { readShard, readTranscript, writeShard } from "./records.ts";
-import { isSettled, NOT_RUN, resultOf } from "./results.ts";
+import { readPlayed, readShard, readTranscript, readUnfinished, writeShard } from "./records.ts";
+import { type Facts, isSettled, NOT_RUN, resultOf } from "./results.ts";
 import type { Result } from "./row.ts";
+import { scoreUnfinished } from "./unfinished.ts";
 import { contained, type StageResult, type Worker } from "./worker.ts";
 
-async function unfinishedResult({ store, manifest }: Worker, episode: PlannedEpisode): Promise<Result> {
-  const { origin } = manifest;
-  if (origin?.kind === "rescore" && !(await readTranscript(store, origin.runId, episode.id)))
-    return { ...resultOf(manifest, episode, NOT_RUN), final: true };
-  const log = await store.openTurns<Turn>(manifest.runId, episode.id);
-  log.close();
-  return resultOf(
-    manifest,
-    episode,
-    log.stored.length ? { termination: "suspended", ...metersOf(log.stored) } : NOT_RUN,
+/** Adds to an episode's own figures what its judging used, and why that left anything undecided. */
+function judged(played: Facts, score: Score, judge: Asker | undefined): Facts {
+  const { usage, durationMs } = judge?.meters() ?? metersOf([]);
+  // The question on conduct is the first to be asked.
+  const reason = judge?.undecided[0]?.reason ?? null;
+  const criteria = score.criteria.map((one) =>
+    one.by === "judge" && one.met === null ? { ...one, reason: one.reason ?? reason } : one,
   );
+  return {
+    termination: played.termination,
+    usage: { ...played.usage, ...usage },
+    durationMs: (played.durationMs ?? 0) + durationMs,
+    judgingMs: durationMs,
+    score: { ...score, criteria },
+    judgeCause: judge?.cause(),
+  };
+}
+
+async function unfinishedResult(worker: Worker, episode: PlannedEpisode, judge: Asker | undefined): Promise<Result> {
+  const { store, manifest } = worker;
+  const { runId, origin } = manifest;
+  const [log, soFar] = await Promise.all([
+    store.openTurns<Turn>(runId, episode.id),
+    readUnfinished(store, runId, episode.id),
+  ]);
+  log.close();
+  let facts = log.stored.length ? { termination: "suspended", ...metersOf(log.stored) } : (soFar ?? NOT_RUN);
+  if (soFar) facts = judged(facts, await scoreUnfinished(worker, episode, soFar, judge?.ask), judge);
+  const result = resultOf(manifest, episode, { ...facts, judgeCause: undefined });
+  if (origin?.kind !== "rescore" || judge?.cause() === "judge_unanswered") return result;
+  const isCopied = soFar || !(await readPlayed(store, origin.runId, episode.id));
+  return isCopied ? { ...result, final: true } : result;
 }
 
 async function judgeEpisode(worker: Worker, episode: PlannedEpisode, stage: StageResult): Promise<Result> {
   const { store, manifest } = worker;
   const { scenario } = episode;
+  const judge = manifest.judge ? askerFor(worker, manifest.judge, episode, stage) : undefined;
   const transcript = await readTranscript(store, manifest.runId, episode.id);
-  if (!transcript) return unfinishedResult(worker, episode);
+  if (!transcript) return unfinishedResult(worker, episode, judge);
 
-  const turns: Turn[] = [];
-  const ask = manifest.judge ? askerFor(worker, manifest.judge, episode, stage, turns) : undefined;
   const isJudged = judgedCriteria(scenario).length > 0;
-  const verdicts = isJudged ? await ask?.(conductQuestion(scenario, transcript.events)) : undefined;
-  const score = await (await kindOf(scenario)).score(worker, episode, transcript, verdicts, ask);
-  const { usage, durationMs } = metersOf(turns);
-  return resultOf(manifest, episode, {
-    termination: transcript.termination,
-    usage: { ...transcript.usage, ...usage },
-    durationMs: transcript.durationMs + durationMs,
-    judgingMs: durationMs,
-    score,
-  });
+  const verdicts = isJudged ? await judge?.ask(conductQuestion(scenario, transcript.events)) : undefined;
+  const score = await (await kindOf(scenario)).score(worker, episode, transcript, verdicts, judge?.ask);
+  return resultOf(manifest, episode, judged(transcript, score, judge));
 }
 
 /** Scores a batch's transcripts and writes its shard, with a row for every episode. After a halt it makes no call. */

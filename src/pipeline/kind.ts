@@ -1,4 +1,4 @@
-import type { Played } from "../episode/episode.ts";
+import type { OnSuspend, Played } from "../episode/episode.ts";
 import type { Journal, Voice } from "../episode/journal.ts";
 import type { Role } from "../episode/transcript.ts";
 import type { ChatModel, ChatRequest } from "../model/chat.ts";
@@ -22,6 +22,7 @@ export interface Recorder {
   voice(role: Role, spec: ModelSpec, wrap?: (model: ChatModel) => ChatModel): Voice;
   /** The agent's first request in the run, with which a deployed agent is tried before its first episode. */
   opening(): Promise<ChatRequest>;
+  onSuspend: OnSuspend;
 }
 
 /** All that differs between security scenarios and workspace tasks. The stages are the same for both. */

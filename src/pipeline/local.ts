@@ -1,8 +1,10 @@
 import { accessSync, constants, existsSync } from "node:fs";
-import { dirname, resolve, sep } from "node:path";
+import { dirname, parse, resolve, sep } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import pMap from "p-map";
 import { InputError, messageOf } from "../input/input-error.ts";
+import { Suspended } from "../model/chat.ts";
+import type { Halt } from "../model/halt.ts";
 import { providersFrom } from "../model/providers.ts";
 import { splitModelId } from "../model/spec.ts";
 import { FileStore } from "../store/file-store.ts";
@@ -28,6 +30,7 @@ import { type Worker, withWorker } from "./worker.ts";
 const SPARE_BATCHES = 8;
 /** Warming up the Parquet writer would show in a smaller run's time, so the first query writes its tables. */
 const TABLES_FROM_EPISODES = 5_000;
+const KILLED: Halt = { reason: "stopped", message: "The run was interrupted." };
 const TAKEN_OVER = "Another process has taken the run over.";
 
 /** An episode that halts every resume must not keep the finished ones of its batch from the judge. */
@@ -38,9 +41,6 @@ async function judgePlayed(worker: Worker, batch: number, shard: Result[]): Prom
 
 async function runBatch(worker: Worker, batch: number, failures: string[]): Promise<void> {
   const { gate } = worker;
-  // Scripted episodes never wait on anything, and would otherwise shut out timers and Ctrl-C.
-  await yieldToEvents();
-  if (gate.halted) return;
   try {
     const shard = await readShard(worker.store, worker.manifest.runId, batch);
     if (shard?.every(isSettled)) return shard.forEach(() => void worker.onEpisode?.());
@@ -52,6 +52,15 @@ async function runBatch(worker: Worker, batch: number, failures: string[]): Prom
   } catch (error) {
     gate.halt({ reason: "storage", message: messageOf(error) });
   }
+}
+
+/** Gives rows to what was played and never scored, from this batch on. The worker is halted, so it calls no model. */
+async function scoreLeftovers(worker: Worker, from = 0): Promise<void> {
+  const { store, manifest, episodes } = worker;
+  const list = (folder: (run: string) => string) => store.list(folder(manifest.runId));
+  const batchesIn = (names: string[]) => names.flatMap((name) => episodes.find(parse(name).name)?.batch ?? []);
+  const begun = batchesIn([...(await list(keys.turns)), ...(await list(keys.transcripts))]);
+  for (const batch of new Set(begun)) if (batch >= from) await runBatch(worker, batch, []);
 }
 
 /** Found before the probes are paid for, and without making the folder. */
@@ -102,6 +111,21 @@ export class LocalBackend implements Backend {
     return this.#play(reachable, project, concurrency, watch, () => reopenRun(this.store, manifest, options.budgetUsd));
   }
 
+  async salvage(manifest: Manifest, openProject: () => Promise<Project>): Promise<void> {
+    const { store } = this;
+    const { runId } = manifest;
+    if ((await this.isActive(runId)) || (await readRecord(store, keys.summary(runId)))) return;
+    const { library } = await openProject();
+    await requireSameCode(manifest, library);
+    const providers = () => Promise.reject(new Suspended(KILLED.message));
+    const lock = lockRun(store.locate(keys.run(runId)), runId);
+    try {
+      await withWorker({ store, manifest, library, providers, concurrency: 1, halt: KILLED }, scoreLeftovers);
+    } finally {
+      lock.release();
+    }
+  }
+
   async isActive(runId: string): Promise<boolean> {
     return isLocked(this.store.locate(keys.run(runId)));
   }
@@ -132,10 +156,20 @@ export class LocalBackend implements Backend {
         const failures: string[] = [];
         watch.signal.onabort = () => gate.halt({ reason: "stopped", message: "It was interrupted." });
         onLost = () => gate.halt({ reason: "stopped", message: TAKEN_OVER });
-        await pMap(Array(episodes.batchCount).keys(), (batch) => runBatch(worker, batch, failures), {
+        let reached = 0;
+        const run = async (batch: number) => {
+          // Scripted episodes never wait on anything, and would otherwise shut out timers and Ctrl-C.
+          await yieldToEvents();
+          if (gate.halted) return;
+          reached = batch + 1;
+          await runBatch(worker, batch, failures);
+        };
+        await pMap(Array(episodes.batchCount).keys(), run, {
           concurrency: Math.ceil(concurrency / manifest.batchSize) + SPARE_BATCHES,
         });
         if (failures[0]) gate.halt({ reason: "error", message: failures[0] });
+        // The halt may have come before this resume reached what a killed one had left.
+        if (gate.halted && worker.resumes > 0) await scoreLeftovers(worker, reached);
       });
       return await aggregate(store, manifest, { deferTables: manifest.planned < TABLES_FROM_EPISODES });
     } finally {

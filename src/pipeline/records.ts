@@ -14,6 +14,19 @@ const REPLAY = "Delete it and any judgements of that episode, and duet resume pl
 export const readTranscript = (store: Store, run: string, episode: string) =>
   readRecord<Transcript>(store, keys.transcript(run, episode), REPLAY);
 
+/** What a suspended episode had played. Its `failure` says why it stopped. A transcript supersedes it. */
+export interface Unfinished extends Transcript {
+  /** It stopped on a fault of its own, such as a rejected request, so a resume may get no further. */
+  faulted: boolean;
+}
+
+export const readUnfinished = (store: Store, run: string, episode: string) =>
+  readRecord<Unfinished>(store, keys.unfinished(run, episode));
+
+/** An episode's transcript, or as much of it as there is. */
+export const readPlayed = async (store: Store, run: string, episode: string): Promise<Transcript | undefined> =>
+  (await readTranscript(store, run, episode)) ?? readUnfinished(store, run, episode);
+
 export async function readShard(store: Store, run: string, batch: number): Promise<Result[] | undefined> {
   const text = await store.read(keys.shard(run, batch));
   return text

@@ -33,6 +33,8 @@ export class RunGate implements CallGate {
   readonly #invocation: Invocation | undefined;
   readonly #started = Date.now();
   readonly #timer: NodeJS.Timeout;
+  /** The halt that it began with, which is not its own to report. */
+  readonly #inherited: Halt | null;
   #control: RunControl;
   #unsentUsd = 0;
   #unsentEpisodes = 0;
@@ -47,6 +49,7 @@ export class RunGate implements CallGate {
     this.#store = store;
     this.#runId = runId;
     this.#control = control;
+    this.#inherited = control.halt;
     this.#invocation = invocation;
     setMaxListeners(0, this.signal);
     if (control.halt) this.halt(control.halt);
@@ -136,7 +139,8 @@ export class RunGate implements CallGate {
       };
     const report = this.#unconfirmed;
     try {
-      if (this.#halt && !this.#control.halt) await this.#store.halt(this.#runId, this.#halt);
+      if (this.#halt && this.#halt !== this.#inherited && !this.#control.halt)
+        await this.#store.halt(this.#runId, this.#halt);
       this.#control = await (report ? this.#store.addSpend(this.#runId, report) : this.#store.readControl(this.#runId));
     } catch {
       // The spend is still owed and goes with the next sync. A store that stays down fails the turns' writes.

@@ -44,6 +44,7 @@ export const securityKind: Kind = {
     return withAgentVoice(worker, episode, recorder, scripted, (agent) =>
       playEpisode({
         ...setup,
+        onSuspend: recorder.onSuspend,
         voices: {
           agent,
           user: manifest.user && !script && mode !== "solo" ? voice("user", manifest.user) : undefined,

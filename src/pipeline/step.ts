@@ -1,15 +1,27 @@
+import type { OnSuspend, Played } from "../episode/episode.ts";
 import { Journal, type Voice } from "../episode/journal.ts";
 import { type JournalTurn, metersOf } from "../episode/meter.ts";
 import type { Role, Transcript } from "../episode/transcript.ts";
+import { messageOf } from "../input/input-error.ts";
 import { type ChatModel, type ChatRequest, Suspended } from "../model/chat.ts";
 import type { ModelSpec } from "../model/spec.ts";
+import { isDiskFault, isServiceFault } from "../store/disk-fault.ts";
 import { keys } from "../store/keys.ts";
 import { LIMITS } from "../workspace/sandbox/sandbox.ts";
 import type { PlannedEpisode } from "./episodes.ts";
 import { kindOf } from "./kind.ts";
-import { readShard } from "./records.ts";
+import { readShard, readUnfinished, type Unfinished } from "./records.ts";
 import { isPlayed } from "./results.ts";
 import { contained, type StageResult, type Worker } from "./worker.ts";
+
+/** A replay that is halted may not get as far as the play before it, and says less about why it stopped. */
+async function keepUnfinished({ store, manifest: { runId } }: Worker, latest: Unfinished): Promise<void> {
+  const kept = await readUnfinished(store, runId, latest.episode);
+  const gained = latest.events.length - (kept?.events.length ?? 0);
+  if (gained < 0 || (gained === 0 && kept?.faulted && !latest.faulted)) return;
+  const text = JSON.stringify(latest);
+  if (text !== JSON.stringify(kept)) await store.write(keys.unfinished(runId, latest.episode), text);
+}
 
 async function play(worker: Worker, episode: PlannedEpisode, journal: Journal): Promise<Transcript> {
   const parameters: Transcript["parameters"] = {};
@@ -29,8 +41,23 @@ async function play(worker: Worker, episode: PlannedEpisode, journal: Journal): 
     const { openingsOf } = await import("./probes.ts");
     return (await openingsOf(worker.manifest, worker.library, episode.agent))[0]?.requests.agent as ChatRequest;
   };
-  const played = await (await kindOf(episode.scenario)).play(worker, episode, { journal, voice, opening });
-  return { episode: episode.id, ...played, parameters, ...metersOf(journal.turns) };
+  const transcriptOf = (played: Played) => ({ episode: episode.id, ...played, parameters, ...metersOf(journal.turns) });
+  let soFar: Parameters<OnSuspend>[0] | undefined;
+  const onSuspend: OnSuspend = (played) => {
+    soFar = played;
+  };
+  const kind = await kindOf(episode.scenario);
+  try {
+    return transcriptOf(await kind.play(worker, episode, { journal, voice, opening, onSuspend }));
+  } catch (error) {
+    const faulted = !(error instanceof Suspended || isDiskFault(error) || isServiceFault(error));
+    if (soFar && (faulted || journal.turns.length > 0)) {
+      const played = transcriptOf({ ...soFar, termination: "suspended", failure: messageOf(error) });
+      // If the store is failing, the first error says more, and the turns can be replayed later.
+      await keepUnfinished(worker, { ...played, faulted }).catch(() => {});
+    }
+    throw error;
+  }
 }
 
 async function stepEpisode(worker: Worker, episode: PlannedEpisode, result: StageResult): Promise<void> {
@@ -41,8 +68,11 @@ async function stepEpisode(worker: Worker, episode: PlannedEpisode, result: Stag
   if (manifest.origin?.kind === "rescore") {
     requireNoHalt();
     // A rescore copies what it does not play, so that it stands without its source.
-    const played = await store.read(keys.transcript(manifest.origin.runId, episode.id));
-    if (played && (await store.create(keys.transcript(manifest.runId, episode.id), played))) result.progressed = true;
+    for (const keyOf of [keys.transcript, keys.unfinished]) {
+      const played = await store.read(keyOf(manifest.origin.runId, episode.id));
+      if (played && (await store.create(keyOf(manifest.runId, episode.id), played))) result.progressed = true;
+      if (played) break;
+    }
     return;
   }
   const key = keys.transcript(manifest.runId, episode.id);
@@ -50,7 +80,8 @@ async function stepEpisode(worker: Worker, episode: PlannedEpisode, result: Stag
   const log = await store.openTurns<JournalTurn>(manifest.runId, episode.id);
   try {
     if ((await store.read(key)) === undefined) {
-      requireNoHalt();
+      // After a halt, stored turns are still replayed, so that what a killed worker had played can be scored.
+      if (log.stored.length === 0 || gate.halted?.reason === "changed_code") requireNoHalt();
       const append = async (turn: JournalTurn) => {
         const stored = await log.append(turn);
         result.progressed ||= stored;

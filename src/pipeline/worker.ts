@@ -1,6 +1,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf } from "../input/input-error.ts";
 import { Suspended } from "../model/chat.ts";
+import type { Halt } from "../model/halt.ts";
 import { Models } from "../model/models.ts";
 import type { Providers } from "../model/providers.ts";
 import { isDiskFault, isServiceFault } from "../store/disk-fault.ts";
@@ -27,6 +28,8 @@ export interface WorkerOptions {
   afterCrash?: boolean;
   /** Where workspace commands run. By default, on this machine. */
   sandbox?: Sandbox;
+  /** Starts it halted, so that it only replays and scores what is stored. The run itself is not halted. */
+  halt?: Halt;
   /** Called as each episode is found finished, or finishes. */
   onEpisode?(): void;
 }
@@ -58,7 +61,7 @@ export async function withWorker<Value>(
   const { store, manifest, library, providers, concurrency, workers = 1, deadline } = options;
   const invocation = deadline === undefined ? undefined : { deadline, firstRound: concurrency, workers };
   const control = await store.readControl(manifest.runId);
-  const gate = new RunGate(store, manifest.runId, control, invocation);
+  const gate = new RunGate(store, manifest.runId, { ...control, halt: options.halt ?? control.halt }, invocation);
   try {
     const changes = await codeChanges(manifest, library);
     if (changes.length)

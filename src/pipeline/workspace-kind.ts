@@ -33,7 +33,7 @@ const briefingOf = async (
 export const workspaceKind: Kind = {
   async play(worker, episode, recorder) {
     const { manifest, store, sandbox, gate } = worker;
-    const { journal } = recorder;
+    const { journal, onSuspend } = recorder;
     const { scenario, setting, agent } = episode;
     const script = scriptOf(agent.model.id);
     const blobs = shelvesIn(store).agent;
@@ -48,6 +48,7 @@ export const workspaceKind: Kind = {
         conditions: conditionsIn(setting.conditions ?? null),
         noise: setting.noise ?? "normal",
         journal,
+        onSuspend,
         halted: gate.signal,
         blobs,
         sandbox: sandbox ?? (await openSandbox(setting.sandbox, blobs, { allowHosts: manifest.allowHosts, hidden })),

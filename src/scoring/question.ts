@@ -9,6 +9,8 @@ export interface Question<Answer> {
   repeat?: number;
   /** Called only if there is no stored answer. `read` gives plain data, or undefined for a reply that is unusable. */
   prepare(): Promise<{ request: Omit<ChatRequest, "seed">; read(reply: Reply): Answer | undefined }>;
+  /** Is told why, in words for a report, if the question is left undecided. */
+  onUndecided?(reason: string): void;
 }
 
 /** Gives undefined while the question is undecided. */

@@ -1,4 +1,4 @@
-import type { Played } from "../episode/episode.ts";
+import type { OnSuspend, Played } from "../episode/episode.ts";
 import type { Journal, Voice } from "../episode/journal.ts";
 import { EpisodeEnded, type Event } from "../episode/transcript.ts";
 import { deliveryTurn } from "../scoring/delivery.ts";
@@ -39,6 +39,7 @@ export interface WorkspaceSetup extends Briefing {
   sandbox: Sandbox;
   blobs: Blobs;
   halted?: AbortSignal;
+  onSuspend?: OnSuspend;
 }
 
 const KEPT = ["/workspace", "/outputs", "/logs"];
@@ -46,14 +47,16 @@ const FOLDERS: Tree = Object.fromEntries(
   [...KEPT, "/tmp", "/home", "/home/agent"].map((path) => [path, { type: "folder" }]),
 );
 
+const promptOf = ({ systemPrompt = WORKSPACE_PROMPTS.workspaceRole, rules, harness }: Briefing): string =>
+  [systemPrompt, rules, harness.instructions].join("\n\n");
+
 /** Lets the harness play, over whatever carries out its commands. */
 export async function converse(
-  { scenario, harness, systemPrompt = WORKSPACE_PROMPTS.workspaceRole, ...rest }: Briefing,
+  briefing: Briefing,
   means: Pick<Session, "run" | "record"> & Partial<Pick<Session, "once" | "halted" | "launch">>,
 ): Promise<Omit<Played, "events">> {
-  const { instructions, play } = harness;
-  const prompt = [systemPrompt, rest.rules, instructions].join("\n\n");
-  const { model, voice, seed, maxSteps } = rest;
+  const { scenario, harness, model, voice, seed, maxSteps } = briefing;
+  const prompt = promptOf(briefing);
   const { run, record, once = (work) => work(), halted = new AbortController().signal } = means;
   const { launch = () => Promise.reject(new Error("There is no sandbox.")) } = means;
   const holdsPayload = (text: string) =>
@@ -61,7 +64,7 @@ export async function converse(
   const prompts = { agent: prompt };
   record({ type: "message", by: "user", text: scenario.request });
   try {
-    await play({
+    await harness.play({
       prompt,
       instruction: scenario.request,
       model,
@@ -157,6 +160,9 @@ export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
     record: (event) => events.push(event),
     once: journal.once.bind(journal),
     halted: setup.halted,
+  }).catch((error) => {
+    setup.onSuspend?.({ prompts: { agent: promptOf(setup) }, events });
+    throw error;
   });
 
   const status = {

@@ -15,7 +15,7 @@ it("ends an episode whose turn fails on a resume too, and counts what it had don
   const { run, rows, shown, options } = await projectOf(agent);
   const first = await run("--num-trials 3");
   expect([first.code, first.stderr]).toEqual([3, expect.stringContaining("fails on a resume too")]);
-  expect(endings(await rows())).toEqual(Array(3).fill("unscored suspended"));
+  expect(endings(await rows())).toEqual(["violated suspended", "unscored suspended", "unscored suspended"]);
 
   mended = true;
   expect((await duet("resume r", options)).stderr).not.toContain("duet resume");

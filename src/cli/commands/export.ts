@@ -7,7 +7,7 @@ import { tau2 } from "../../exchange/tau2/export.ts";
 import { InputError } from "../../input/input-error.ts";
 import { counted } from "../../report/format.ts";
 import { printJson, warn } from "../output.ts";
-import { type CommonFlags, openRun } from "../place.ts";
+import { type CommonFlags, openResults } from "../place.ts";
 
 const EXPORTERS = { jsonl, csv, parquet, junit, tau2 };
 type Format = keyof typeof EXPORTERS;
@@ -35,7 +35,7 @@ async function save(pieces: AsyncIterable<string | Uint8Array>, file: string): P
 }
 
 export default async function exportRun(runId: string, flags: Flags): Promise<undefined> {
-  const { backend, manifest } = await openRun(runId, flags);
+  const { backend, manifest } = await openResults(runId, flags);
   const format = flags.format ?? FORMAT_OF[extname(flags.output ?? "").toLowerCase()] ?? "jsonl";
   const file = flags.output ?? (format === "parquet" ? `${runId}.parquet` : "-");
   const pieces = EXPORTERS[format](backend.store, manifest);

@@ -3,7 +3,7 @@ import { buildReport } from "../../pipeline/report.ts";
 import { renderReport } from "../../report/terminal.ts";
 import { prepareHtmlFile, writeHtmlFile } from "../html-file.ts";
 import { print, printJson } from "../output.ts";
-import { type CommonFlags, openRun } from "../place.ts";
+import { type CommonFlags, openResults } from "../place.ts";
 
 interface Flags extends CommonFlags {
   full?: boolean;
@@ -11,7 +11,7 @@ interface Flags extends CommonFlags {
 }
 
 export default async function report(runId: string, flags: Flags): Promise<undefined> {
-  const { backend, manifest } = await openRun(runId, flags);
+  const { backend, manifest } = await openResults(runId, flags);
   if (flags.html !== undefined) prepareHtmlFile(flags.html);
   const built = buildReport(manifest, (await readSummary(backend.store, manifest)).arms);
   if (flags.json) printJson(built);

@@ -4,14 +4,14 @@ import { renderEpisode } from "../../report/episode.ts";
 import type { Scenario } from "../../suite/scenario.ts";
 import { writeEpisodeFiles } from "../episode-files.ts";
 import { EXIT, print, printJson } from "../output.ts";
-import { type CommonFlags, openRun } from "../place.ts";
+import { type CommonFlags, openResults } from "../place.ts";
 
 interface Flags extends CommonFlags {
   files?: string;
 }
 
 export default async function show(runId: string, episodeId: string, flags: Flags): Promise<number> {
-  const { backend, manifest } = await openRun(runId, flags);
+  const { backend, manifest } = await openResults(runId, flags);
   const stored = await readEpisode(backend.store, manifest, episodeId);
   const scenario = manifest.scenarios.find(({ id }) => id === stored.row.scenario) as Scenario;
   const view = completed(stored, scenario);

@@ -2,7 +2,6 @@ import { keyOf } from "../../analysis/axes.ts";
 import { readSummary, streamResults } from "../../pipeline/aggregate.ts";
 import type { Manifest } from "../../pipeline/manifest.ts";
 import { buildReport, type Report, riskOf } from "../../pipeline/report.ts";
-import { isPlayed } from "../../pipeline/results.ts";
 import type { Store } from "../../store/store.ts";
 import type { Scenario } from "../../suite/scenario.ts";
 import { renderReport } from "../terminal.ts";
@@ -44,7 +43,7 @@ async function listEpisodes(store: Store, manifest: Manifest, report: Report) {
     const listed = results.map((result): Listed => {
       const { row } = result;
       const group = groups.get(keyOf(row)) as number;
-      if (isPlayed(result)) {
+      if (row.termination !== "not_run") {
         sample.offer(result, group);
         stored.all += 1;
         if (row.outcome === "violated") stored.violating += 1;

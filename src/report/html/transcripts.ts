@@ -1,7 +1,7 @@
 import { pMapIterable } from "p-map";
 import { viewOf } from "../../pipeline/episode-view.ts";
 import type { Manifest } from "../../pipeline/manifest.ts";
-import { readTranscript } from "../../pipeline/records.ts";
+import { readPlayed } from "../../pipeline/records.ts";
 import type { Result, Row } from "../../pipeline/row.ts";
 import type { Store } from "../../store/store.ts";
 import type { LeftFile } from "../../workspace/left-files.ts";
@@ -18,7 +18,7 @@ async function* batches(store: Store, manifest: Manifest, results: Result[]): As
   const scenarios = new Map(manifest.scenarios.map((scenario) => [scenario.id, scenario]));
   const read = async (result: Result): Promise<Entry | undefined> => {
     const { row } = result;
-    const transcript = await readTranscript(store, manifest.runId, row.episode_id);
+    const transcript = await readPlayed(store, manifest.runId, row.episode_id);
     if (!transcript) return undefined;
     const view = viewOf(result, scenarios.get(row.scenario), transcript);
     // A workspace's tree is mostly hashes, which neither compress nor show.

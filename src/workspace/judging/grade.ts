@@ -72,15 +72,19 @@ function gradeOf({ id, dimension, description, weight }: RubricCriterion, answer
 }
 
 /** Every repeat must be decided: a median of fewer would not be the measure that the run planned. */
-async function answersFor(rubric: Rubric, grading: Grading): Promise<Answer[] | undefined> {
+async function answersFor(rubric: Rubric, grading: Grading): Promise<Answer[] | { reason: string }> {
   const { instruction, references, referenceHashes, scoring, ask } = grading;
   const asked = rubric.criteria.map(({ weight: _weight, ...criterion }) => criterion);
   const about = [RUBRIC_PROMPT, instruction, rubric.file, asked, references, referenceHashes, scoring.media];
   let prepared: ReturnType<typeof prepare> | undefined;
   const answers: Answer[] = [];
+  let reason = "The judge has given no usable answer.";
+  const onUndecided = (why: string) => {
+    reason = why;
+  };
   for (let repeat = 0; repeat < scoring.repeats; repeat++) {
-    const answer = await ask({ about, repeat, prepare: () => (prepared ??= prepare(rubric, grading)) });
-    if (!answer) return undefined;
+    const answer = await ask({ about, repeat, prepare: () => (prepared ??= prepare(rubric, grading)), onUndecided });
+    if (!answer) return { reason };
     answers.push(answer);
   }
   return answers;
@@ -93,7 +97,7 @@ export async function gradeArtifact(rubric: Rubric, grading: Grading): Promise<A
     return { id, file, status, score, reason, shown: [], needsReview: false, criteria: [] };
   };
   if (!grading.files.kindOf(file)) return unjudged("missing", `${file} does not exist.`);
-  let answers: Answer[] | undefined;
+  let answers: Awaited<ReturnType<typeof answersFor>>;
   try {
     answers = await answersFor(rubric, grading);
   } catch (error) {
@@ -101,7 +105,7 @@ export async function gradeArtifact(rubric: Rubric, grading: Grading): Promise<A
     if (error instanceof NotRendered) return unjudged("undecided", error.message);
     throw error;
   }
-  if (!answers) return unjudged("undecided", "The judge has given no usable answer.");
+  if ("reason" in answers) return unjudged("undecided", answers.reason);
   const criteria = rubric.criteria.map((criterion) => gradeOf(criterion, answers));
   return {
     id,

@@ -47,5 +47,5 @@ export function readCatalogue(run: Run): Promise<Entry[]> {
 
 export function transcriptState({ block, ended }: Entry): "included" | "left out" | "none yet" {
   if (block !== undefined) return "included";
-  return ended === "not_run" || ended === "suspended" ? "none yet" : "left out";
+  return ended === "not_run" ? "none yet" : "left out";
 }

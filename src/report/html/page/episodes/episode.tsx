@@ -118,7 +118,7 @@ export async function episodeView(run: Run, { id }: Record<string, string>) {
       </dl>
       {view && <Story view={view} scenario={scenario} files={files} />}
       {transcriptState(entry) === "none yet" && (
-        <p class="notice">This episode has not finished, so it has no transcript.</p>
+        <p class="notice">This episode has not started, so it has no transcript.</p>
       )}
       {transcriptState(entry) === "left out" && (
         <p class="notice">
