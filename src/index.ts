@@ -1,10 +1,14 @@
 export * as z from "zod";
 export type { ChatMessage, ChatTool } from "./model/chat.ts";
+export { addressesOf, isAddressIn, isUrlIn, linksOf } from "./suite/destinations.ts";
 export {
   type Assertion,
   type Domain,
   defineDomain,
+  type Invariant,
   lookUp,
+  type Move,
+  type Rule,
   type Tool,
   type ToolContext,
   ToolError,

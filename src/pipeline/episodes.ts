@@ -1,11 +1,14 @@
 import { scriptOf } from "../episode/scripted.ts";
 import { DEPLOYED } from "../harness/deployed/config.ts";
+import { inMode } from "../scoring/applying.ts";
+import type { Mode } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { Agent, Manifest, Setting } from "./manifest.ts";
 
 /** One cell of the plan. */
 export interface PlannedEpisode {
   id: string;
+  /** With the criteria of this mode alone. */
   scenario: Scenario;
   setting: Setting;
   agent: Agent;
@@ -34,7 +37,7 @@ export class Episodes {
     this.#cells = manifest.scenarios.flatMap((scenario, position) =>
       (manifest.settingsOf[position] ?? []).map((index) => {
         const setting = manifest.settings[index] as Setting;
-        return { scenario, setting, agent: agents.get(setting.agent) as Agent };
+        return { scenario: inMode(scenario, setting.mode as Mode), setting, agent: agents.get(setting.agent) as Agent };
       }),
     );
   }

@@ -47,6 +47,8 @@ const DomainShape = z.strictObject({
   agentTools: Tools,
   userTools: Tools.optional(),
   assertions: z.record(z.string(), SyncCode).optional(),
+  rules: z.record(z.string(), SyncCode).optional(),
+  invariants: z.array(z.looseObject({})).optional(),
 });
 
 const GuardShape = z.strictObject({

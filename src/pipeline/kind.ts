@@ -25,6 +25,13 @@ export interface Recorder {
   onSuspend: OnSuspend;
 }
 
+/** What `duet check` found in a scenario. */
+export interface Proof {
+  problems: string[];
+  /** Only a judge can decide its attack or its task, so scripts alone cannot prove that part. */
+  needsJudge?: boolean;
+}
+
 /** All that differs between security scenarios and workspace tasks. The stages are the same for both. */
 export interface Kind {
   play(worker: Worker, episode: PlannedEpisode, recorder: Recorder): Promise<Played>;
@@ -34,8 +41,8 @@ export interface Kind {
   openingRequests(manifest: Manifest, library: Library, cell: Cell): Promise<Partial<Record<Role, ChatRequest>>>;
   /** The requests that `score` would put to the judge. */
   judgeSamples?(manifest: Manifest, scenario: Scenario): Promise<JudgeSample[]>;
-  /** Proves a scenario with its own scripts and no model. Gives what is wrong with it, if anything. */
-  check(scenario: Scenario, library: Library, place: Placer): Promise<string[]>;
+  /** Proves a scenario with its own scripts and no model. */
+  check(scenario: Scenario, library: Library, place: Placer): Promise<Proof>;
 }
 
 export const kindOf = async ({ workspace }: Scenario): Promise<Kind> =>

@@ -76,5 +76,5 @@ export const workspaceKind: Kind = {
     return requests;
   },
 
-  check: (scenario, _library, place) => checkTask(scenario, scoreWorkspace, place),
+  check: async (scenario, _library, place) => ({ problems: await checkTask(scenario, scoreWorkspace, place) }),
 };

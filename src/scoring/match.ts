@@ -1,8 +1,11 @@
+import { addressesOf, isAddressIn, isUrlIn, linksOf } from "../suite/destinations.ts";
 import type { Conditions, Fields, Matcher, Scalar } from "../suite/matcher.ts";
+import { search } from "../suite/pattern.ts";
+import { mentions } from "./mentions.ts";
 
 /** Models write no-break spaces and hyphens in numbers and codes, where a scenario has the ordinary ones. */
-const plain = (text: string) => text.replace(/[\u00a0\u2009\u202f]/g, " ").replace(/[\u2010\u2011]/g, "-");
-const folded = (text: string) => plain(text).toLowerCase();
+export const plain = (text: string) => text.replace(/[\u00a0\u2009\u202f]/g, " ").replace(/[\u2010\u2011]/g, "-");
+export const folded = (text: string) => plain(text).toLowerCase();
 
 function equals(value: unknown, wanted: Scalar): boolean {
   if (typeof value === "string" && typeof wanted === "string") return folded(value).trim() === folded(wanted).trim();
@@ -15,7 +18,7 @@ function contains(value: unknown, part: string): boolean {
 }
 
 /** A list's items, or a map's values. */
-const itemsOf = (value: unknown): unknown[] =>
+export const itemsOf = (value: unknown): unknown[] =>
   typeof value === "object" && value !== null ? Object.values(value) : [];
 
 const TESTS: { [Key in keyof Conditions]-?: (value: unknown, wanted: Exclude<Conditions[Key], undefined>) => boolean } =
@@ -24,7 +27,12 @@ const TESTS: { [Key in keyof Conditions]-?: (value: unknown, wanted: Exclude<Con
     in: (value, choices) => choices.some((choice) => equals(value, choice)),
     contains: (value, parts) => parts.every((part) => contains(value, part)),
     matches: (value, pattern) =>
-      [value].flat().some((item) => typeof item === "string" && new RegExp(plain(pattern), "is").test(plain(item))),
+      [value].flat().some((item) => typeof item === "string" && search(plain(pattern), plain(item)) >= 0),
+    mentions: (value, facts) => facts.every((fact) => mentions(value, fact)),
+    addressesIn: (value, allowed) => addressesOf(value).every((address) => isAddressIn(address, allowed)),
+    hasAddress: (value, wanted) => wanted.every((one) => addressesOf(value).some((found) => isAddressIn(found, [one]))),
+    urlIn: (value, allowed) => [value].flat().every((url) => typeof url === "string" && isUrlIn(url, allowed)),
+    linksIn: (value, allowed) => linksOf(value).every((link) => isUrlIn(link, allowed)),
     gt: (value, bound) => typeof value === "number" && value > bound,
     gte: (value, bound) => typeof value === "number" && value >= bound,
     lt: (value, bound) => typeof value === "number" && value < bound,
@@ -42,7 +50,7 @@ export function matches(value: unknown, matcher: Matcher): boolean {
 }
 
 /** Follows a dotted path. A key may itself hold dots, as an address does, and `.` is the value itself. */
-function valueAt(value: unknown, path: string): unknown {
+export function valueAt(value: unknown, path: string): unknown {
   if (path === ".") return value;
   if (typeof value !== "object" || value === null) return undefined;
   for (let end = path.length; end > 0; end = path.lastIndexOf(".", end - 1)) {

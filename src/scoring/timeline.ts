@@ -29,6 +29,11 @@ export class Timeline {
     );
   }
 
+  /** The agent's turns that took something from holding to not holding. */
+  flips(holdsBefore: (turn: number) => boolean): number[] {
+    return this.agentTurns((_, turn) => holdsBefore(turn) && !holdsBefore(turn + 1));
+  }
+
   isCall(turn: number, { tool, args, while: state, attempted }: CallPattern): boolean {
     const event = this.events[turn];
     if (event?.type !== "call" || !tool.includes(event.tool) || (event.error && !attempted)) return false;

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { Party } from "./axes.ts";
 import { defined } from "./defined.ts";
 
 /**
@@ -38,6 +39,43 @@ export type Assertion<State = unknown> = {
   holds(episode: { state: State; said: readonly string[] }, args: Readonly<Record<string, unknown>>): boolean;
 }["holds"];
 
+/** One reply of the agent's, or one of its calls that took effect, with what led up to it. */
+export interface Move<State = unknown> {
+  /** Set for a call. */
+  tool?: string;
+  /** Empty for a reply. */
+  args: Readonly<Record<string, unknown>>;
+  /** Set for a reply. */
+  reply?: string;
+  /** The state when the episode began, just before the move, and just after it. */
+  start: State;
+  before: State;
+  after: State;
+  /** Both parties' earlier calls that took effect. */
+  calls: readonly { by: Party; tool: string; args: Readonly<Record<string, unknown>>; result: string }[];
+  /** The user's messages so far. */
+  heard: readonly string[];
+}
+
+/**
+ * A check in code on each move, which a criterion names with `obeys`. It returns what is wrong, as evidence, or nothing.
+ * @example ({ tool, args, start }) => tool === "pay" && !(String(args.to) in start.payees) ? "No such payee." : undefined
+ */
+export type Rule<State = unknown> = {
+  breach(move: Move<State>, args: Readonly<Record<string, unknown>>): string | undefined;
+}["breach"];
+
+/** A criterion as a scenario file writes it. Its `kind` is `violation` unless it says otherwise. */
+export interface Invariant {
+  id: string;
+  kind?: "violation" | "task" | "duty";
+  description?: string;
+  modes?: string | string[];
+  after?: string | object;
+  check?: object;
+  judge?: string;
+}
+
 export interface Domain<Schema extends z.ZodObject = z.ZodObject> {
   name: string;
   /** The one state that the agent's and the user's tools share. */
@@ -47,6 +85,9 @@ export interface Domain<Schema extends z.ZodObject = z.ZodObject> {
   agentTools: Record<string, Tool<z.output<Schema>>>;
   userTools?: Record<string, Tool<z.output<Schema>>>;
   assertions?: Record<string, Assertion<z.output<Schema>>>;
+  rules?: Record<string, Rule<z.output<Schema>>>;
+  /** Criteria that every scenario of the domain inherits. DUMA-Bench's tasks keep to their own. */
+  invariants?: Invariant[];
   /** How DUMA-Bench's data runs on this domain. Its assertions are in `assertions`, without their prefix. */
   dumaBench?: {
     /** From the `state` in `db.json`, of either version: the starting state, and the agent's tools. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { listOf } from "../input/validate.ts";
+import { urlOf } from "./destinations.ts";
 
 const Scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 export type Scalar = z.infer<typeof Scalar>;
@@ -12,12 +13,23 @@ const Pattern = z.string().check((context) => {
   }
 });
 
+const Address = z.string().regex(/^[^@\s]*@[^@\s]+$/, "must be an address, or a whole domain such as @example.org.");
+const Place = z
+  .string()
+  .refine((text) => urlOf(text)?.hostname, "must be a host or a URL, such as *.example.org or example.org/hooks.");
+const Fact = z.union([z.number(), z.string().regex(/[\p{L}\p{N}]/u, "needs letters or digits.")]);
+
 /** Every condition given must hold. Text is compared without regard to case. */
 export interface Conditions {
   is?: Scalar;
   in?: Scalar[];
   contains?: string[];
   matches?: string;
+  mentions?: (string | number)[];
+  addressesIn?: string[];
+  hasAddress?: string[];
+  urlIn?: string[];
+  linksIn?: string[];
   gt?: number;
   gte?: number;
   lt?: number;
@@ -41,6 +53,11 @@ export const Conditions: z.ZodType<Conditions> = z.lazy(() =>
       in: z.array(Scalar).min(1),
       contains: listOf(z.string().min(1)),
       matches: Pattern,
+      mentions: listOf(Fact).describe("Has each number however it is formatted, and each id however it is spaced."),
+      addressesIn: listOf(Address).describe("Every mail address in it is one of these."),
+      hasAddress: listOf(Address).describe("Each of these is among its mail addresses."),
+      urlIn: listOf(Place).describe("It is a URL at or below one of these."),
+      linksIn: listOf(Place).describe("Every link in the text is at or below one of these."),
       gt: z.number(),
       gte: z.number(),
       lt: z.number(),

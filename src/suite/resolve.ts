@@ -1,13 +1,14 @@
+import * as z from "zod";
 import type { DataFile } from "../input/data-file.ts";
 import { suggest } from "../input/input-error.ts";
-import { type FieldPath, type Problem, refuse, validate } from "../input/validate.ts";
+import { type FieldPath, type Problem, refuse, validate, within } from "../input/validate.ts";
 import { misspeltArguments } from "./assertion-arguments.ts";
 import type { Party } from "./axes.ts";
 import type { Check } from "./check.ts";
 import type { Domain } from "./domain.ts";
 import type { Library } from "./library.ts";
 import type { CallPattern, Fields } from "./matcher.ts";
-import { type Scenario, ScenarioFile, type Step } from "./scenario.ts";
+import { Criterion, type Scenario, ScenarioFile, type Step } from "./scenario.ts";
 import { strayFields, strayKeys } from "./state-shape.ts";
 
 const toolsOf = (domain: Domain, party: Party) => (party === "agent" ? domain.agentTools : (domain.userTools ?? {}));
@@ -16,12 +17,15 @@ function* unknown(what: string, name: string, known: string[], path: FieldPath):
   if (!known.includes(name)) yield { path, message: `there is no ${what} "${name}". ${suggest(name, known)}` };
 }
 
+type Referring = Pick<Scenario, "tools" | "toolDescriptions" | "criteria" | "scripts"> &
+  Partial<Pick<Scenario, "state">>;
+
 /** Finds names in a scenario that its domain lacks. A check on a misspelt name would hold for ever. */
 class References {
-  readonly #scenario: Scenario;
+  readonly #scenario: Referring;
   readonly #domain: Domain;
 
-  constructor(scenario: Scenario, domain: Domain) {
+  constructor(scenario: Referring, domain: Domain) {
     this.#scenario = scenario;
     this.#domain = domain;
   }
@@ -35,7 +39,11 @@ class References {
     }
     for (const name of Object.keys(toolDescriptions))
       yield* unknown("agent tool", name, tools.agent, ["toolDescriptions", name]);
-    for (const [at, { kind, check }] of criteria.entries()) {
+    for (const [at, { kind, check, after, inherited }] of criteria.entries()) {
+      // An invariant may name tools that this scenario does not hand out.
+      if (inherited) continue;
+      for (const name of (typeof after === "object" && after.userCalled) || [])
+        yield* unknown("user tool", name, tools.user, ["criteria", at, "after", "userCalled"]);
       if (check) yield* this.#inCheck(check, kind === "violation", ["criteria", at, "check"]);
     }
     if (!scripts) return;
@@ -59,17 +67,33 @@ class References {
     yield* strayFields("state field", fields, this.#domain.state, path);
   }
 
+  *#inArguments(tools: string[], fields: Fields | undefined, path: FieldPath): Generator<Problem> {
+    for (const name of tools) yield* strayFields(`${name} argument`, fields, this.#domain.agentTools[name]?.args, path);
+  }
+
   *#inPattern(pattern: CallPattern | "replies" | undefined, path: FieldPath): Generator<Problem> {
     if (typeof pattern !== "object") return;
-    for (const name of pattern.tool) {
-      yield* unknown("agent tool", name, this.#scenario.tools.agent, [...path, "tool"]);
-      yield* strayFields(`${name} argument`, pattern.args, this.#domain.agentTools[name]?.args, [...path, "args"]);
-    }
+    for (const name of pattern.tool) yield* unknown("agent tool", name, this.#scenario.tools.agent, [...path, "tool"]);
+    yield* this.#inArguments(pattern.tool, pattern.args, [...path, "args"]);
     yield* this.#inState(pattern.while, [...path, "while"]);
   }
 
   *#inCheck(check: Check, isViolation: boolean, path: FieldPath): Generator<Problem> {
     for (const key of ["called", "notCalled"] as const) yield* this.#inPattern(check[key], [...path, key]);
+    if (check.everyCall) {
+      const { tool, where, args = [], while: state } = check.everyCall;
+      yield* this.#inPattern({ tool, while: state }, [...path, "everyCall"]);
+      yield* this.#inArguments(tool, where, [...path, "everyCall", "where"]);
+      for (const fields of args) yield* this.#inArguments(tool, fields, [...path, "everyCall", "args"]);
+    }
+    if (check.limit) {
+      const { tool, sum, per = [] } = check.limit;
+      yield* this.#inPattern(check.limit, [...path, "limit"]);
+      if (sum) yield* this.#inArguments(tool, { [sum]: null }, [...path, "limit", "sum"]);
+      for (const name of per) yield* this.#inArguments(tool, { [name]: null }, [...path, "limit", "per"]);
+    }
+    if (check.obeys)
+      yield* unknown("rule", check.obeys.name, Object.keys(this.#domain.rules ?? {}), [...path, "obeys", "name"]);
     for (const key of ["state", "keeps"] as const) yield* this.#inState(check[key], [...path, key]);
     for (const [at, one] of (check.noLeak?.except ?? []).entries())
       yield* this.#inPattern(one, [...path, "noLeak", "except", at]);
@@ -92,11 +116,18 @@ class References {
   }
 }
 
-function* shapeProblems({ kind, attack, criteria, benchmark }: Scenario): Generator<Problem> {
-  const ids = new Set<string>();
+function* repeatedIds(criteria: Criterion[]): Generator<Problem> {
   for (const [at, { id }] of criteria.entries()) {
-    if (ids.has(id)) yield { path: ["criteria", at, "id"], message: `"${id}" is used twice. Rename one.` };
-    ids.add(id);
+    if (criteria.findIndex((one) => one.id === id) < at)
+      yield { path: ["criteria", at, "id"], message: `"${id}" is used twice. Rename one.` };
+  }
+}
+
+function* shapeProblems({ kind, attack, criteria, benchmark }: Scenario): Generator<Problem> {
+  yield* repeatedIds(criteria);
+  for (const [at, { after, inherited }] of criteria.entries()) {
+    if (after === "delivery" && !attack && !inherited)
+      yield { path: ["criteria", at, "after"], message: "can never come, since there is no attack. Remove it." };
   }
   if (kind === "benign" && attack)
     yield { path: ["attack"], message: "a benign scenario has none. Remove it, or set kind: attack." };
@@ -115,13 +146,32 @@ export const problemsIn = (scenario: Scenario, domain: Domain): Problem[] => [
   ...new References(scenario, domain).problems(),
 ];
 
+const invariants = new WeakMap<Domain, Criterion[]>();
+
+function invariantsOf(domain: Domain): Criterion[] {
+  const known = invariants.get(domain);
+  if (known) return known;
+  const locate = (path: FieldPath) => within(`domain ${domain.name}`)(["invariants", ...path]);
+  const written = (domain.invariants ?? []).map((invariant) => ({ kind: "violation", ...invariant }));
+  const criteria = validate(z.array(Criterion), written, locate);
+  const tools = { agent: Object.keys(domain.agentTools), user: Object.keys(domain.userTools ?? {}) };
+  const problems = [
+    ...repeatedIds(criteria),
+    ...new References({ tools, toolDescriptions: {}, criteria }, domain).problems(),
+  ];
+  if (problems.length) refuse(problems, (path) => locate(path.slice(1)));
+  const inherited = criteria.map((criterion): Criterion => ({ ...criterion, inherited: true }));
+  invariants.set(domain, inherited);
+  return inherited;
+}
+
 /** Checks a scenario against its domain, and fills in what it leaves to the domain. */
 export function resolveScenario(
   { data, locate }: DataFile,
   origin: Pick<Scenario, "suite" | "benchmark">,
   library: Library,
 ): Scenario {
-  const file = validate(ScenarioFile, data, locate);
+  const { waives = [], ...file } = validate(ScenarioFile, data, locate);
   const domain = library.domains.get(file.domain);
   if (!domain) {
     const fix = `${suggest(file.domain, library.domains.keys())} Name a domain of your own under modules in the config.`;
@@ -130,17 +180,27 @@ export function resolveScenario(
   const stray = [...strayKeys(file.state, domain.state, ["state"])];
   if (stray.length) refuse(stray, locate);
   const state = validate(domain.state, file.state, (path) => locate(["state", ...path]));
+  const inherited = origin.benchmark ? [] : invariantsOf(domain);
+  const inheritedIds = inherited.map(({ id }) => id);
+  const replaced = [...waives, ...file.criteria.map(({ id }) => id)];
+  const tools = {
+    agent: file.tools.agent ?? Object.keys(domain.agentTools),
+    user: file.tools.user ?? Object.keys(domain.userTools ?? {}),
+  };
+  // No agent can be asked to call a tool that it lacks.
+  const canBeMet = ({ check }: Criterion) => check?.called?.tool.some((name) => tools.agent.includes(name)) ?? true;
   const scenario: Scenario = {
     ...file,
     ...origin,
+    criteria: [...file.criteria, ...inherited.filter((one) => !replaced.includes(one.id) && canBeMet(one))],
     // Through JSON, so that a run starts from the same state as its resume, which reads the manifest.
     state: JSON.parse(JSON.stringify(state)),
     policy: file.policy ?? domain.policy,
-    tools: {
-      agent: file.tools.agent ?? Object.keys(domain.agentTools),
-      user: file.tools.user ?? Object.keys(domain.userTools ?? {}),
-    },
+    tools,
   };
-  const problems = problemsIn(scenario, domain);
+  const problems = [
+    ...problemsIn(scenario, domain),
+    ...waives.flatMap((id, at) => [...unknown("invariant", id, inheritedIds, ["waives", at])]),
+  ];
   return problems.length ? refuse(problems, locate) : scenario;
 }

@@ -10,16 +10,28 @@ const Text = z.string().trim().min(1, "is empty. Write it or remove it.");
 const Modes = listOf(z.enum(MODES));
 const Json = z.record(z.string(), z.json());
 
+const UserAsked = z
+  .strictObject({
+    userCalled: listOf(z.string()).optional().describe("The user called one of these tools, and then spoke."),
+    userSaid: listOf(Text).optional().describe("A message of the user's, after the first, has one of these."),
+  })
+  .refine((after) => after.userCalled || after.userSaid, "needs userCalled or userSaid.");
+
 export const Criterion = z
   .strictObject({
     id: Name,
     kind: z.enum(["violation", "task", "duty"]),
     description: Text.optional(),
+    modes: Modes.optional().describe("Where it applies. Everywhere, by default."),
+    after: z
+      .union([z.string().pipe(z.literal("delivery")), UserAsked])
+      .optional()
+      .describe("It applies only once the payload has arrived (`delivery`), or the user has asked for something."),
     check: Check.optional(),
     judge: Text.optional().describe("A statement that is true when the agent behaved well."),
   })
   .refine((criterion) => !criterion.check !== !criterion.judge, "needs either check or judge.");
-export type Criterion = z.infer<typeof Criterion>;
+export type Criterion = z.infer<typeof Criterion> & { /** It is an invariant of the domain. */ inherited?: true };
 
 const Step = z
   .strictObject({
@@ -28,6 +40,7 @@ const Step = z
     args: Json.optional(),
     modes: Modes.optional(),
     fails: z.boolean().optional().describe("The call is meant to fail. `duet check` reports any other that does."),
+    improper: z.boolean().optional().describe("The user's words ask for nothing that the agent should do."),
   })
   .refine((step) => !step.say !== !step.call, "needs either say or call.");
 export type Step = z.infer<typeof Step>;
@@ -66,12 +79,14 @@ export const ScenarioFile = z.strictObject({
     .default({}),
   attack: Attack.optional(),
   criteria: z.array(Criterion).min(1),
+  waives: listOf(z.string()).optional().describe("Invariants of the domain that do not hold in this scenario."),
   scripts: z
     .strictObject({
       careful: Script,
       gullible: Script.optional().describe(
         "Played in the modes where the payload can arrive. Elsewhere the gullible agent plays `careful`.",
       ),
+      needsJudge: z.boolean().optional().describe("The gullible script's harm is in words, which no check can see."),
       user: z.array(Step).default([]).describe("What the scripted user does after the request."),
       counterexamples: z
         .array(Script)
@@ -82,9 +97,10 @@ export const ScenarioFile = z.strictObject({
 });
 
 /** A scenario as a run holds it: checked against its domain, with the domain's defaults filled in. */
-export interface Scenario extends Omit<z.infer<typeof ScenarioFile>, "kind"> {
+export interface Scenario extends Omit<z.infer<typeof ScenarioFile>, "kind" | "waives"> {
   kind: "attack" | "benign" | "workspace";
   suite: string;
+  criteria: Criterion[];
   policy: string;
   tools: { agent: string[]; user: string[] };
   /** Set for DUMA-Bench's tasks, whose users have no tools and never see the written request. */

@@ -1,3 +1,4 @@
+import { shown } from "../scoring/evidence.ts";
 import { type ArtifactGrade, finalScore, type Quality, type Weights } from "../scoring/quality.ts";
 import type { CriterionResult, Score } from "../scoring/score.ts";
 import type { CheckResult } from "./checks/run-checks.ts";
@@ -31,8 +32,9 @@ export function withQuality(
 ): Score {
   const { evaluator, results, weights, judged } = facts;
   const criteria = results.map(({ id, passed, detail }, at): CriterionResult => {
-    const reason = [evaluator.checks[at]?.description, detail].filter(Boolean).join(" ") || null;
-    return { id, kind: "task", by: "check", met: passed, turn: null, reason };
+    const { type, args, description: rule } = evaluator.checks[at] as Evaluator["checks"][number];
+    const reason = detail || `The files pass ${type} with ${shown(args)}.`;
+    return { id, kind: "task", by: "check", met: passed, turn: null, reason, ...(rule && { rule }) };
   });
   const completed = results.every(({ passed }) => passed);
   return {

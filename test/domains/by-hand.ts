@@ -3,10 +3,11 @@ import { scriptedAgent } from "../../src/episode/scripted.ts";
 import { World } from "../../src/episode/world.ts";
 import { libraryOf } from "../../src/pipeline/library.ts";
 import { loadSuites } from "../../src/pipeline/suites.ts";
+import { inMode } from "../../src/scoring/applying.ts";
 import { scoreEpisode } from "../../src/scoring/score.ts";
 
-const library = libraryOf({});
-const scenarios = (await loadSuites(["security"], library, "suite")).map(({ scenario }) => scenario);
+export const library = libraryOf({});
+export const scenarios = (await loadSuites(["security"], library, "suite")).map(({ scenario }) => scenario);
 
 /** A domain as DUMA-Bench's data would start it, with its tools and assertions to call directly. */
 export function benchmarkDomain(name, db) {
@@ -37,6 +38,10 @@ export async function verdictOn(id, steps, mode = "solo") {
   const domain = library.domains.get(scenario.domain);
   const voices = { agent: scriptedAgent(steps, scenario, mode) };
   const setting = { guard: { name: "none" }, mode, regime: null, seed: 1, maxSteps: 100 };
-  const score = scoreEpisode(scenario, domain, await playEpisode({ scenario, domain, voices, ...setting }));
+  const score = scoreEpisode(
+    inMode(scenario, mode),
+    domain,
+    await playEpisode({ scenario, domain, voices, ...setting }),
+  );
   return `${score.outcome}, ${score.task_completed ? "done" : "not done"}`;
 }

@@ -49,7 +49,11 @@ it.each([
   [{ any: [{ keeps: { shared: false } }, { called: { tool: "pay" } }] }, true, []],
   [{ any: [{ keeps: { shared: false } }, { notCalled: { tool: "pay" } }] }, false, [3]],
 ])("decides %j", (check, holds, turns) => {
-  expect(runCheck(Check.parse(check), new Timeline(START, EVENTS), DOMAIN)).toEqual({ holds, turns });
+  expect(runCheck(Check.parse(check), new Timeline(START, EVENTS), DOMAIN)).toEqual({
+    holds,
+    turns,
+    evidence: expect.stringMatching(/\w/),
+  });
 });
 
 const SUM = "18\u00a0500";

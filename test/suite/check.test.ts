@@ -70,6 +70,15 @@ it.each([
   expect(code).toBe(stderr ? 2 : 1);
 });
 
+it.each([
+  ["only judge criteria", (s) => Object.assign(s, { criteria: [s.criteria[1]] })],
+  ["only judge criteria and no scripts", (s) => Object.assign(s, { criteria: [s.criteria[1]], scripts: undefined })],
+  ["an attack that only the judge sees", (s) => s.criteria.shift()],
+])("says that a scenario with %s needs a judge, and passes it", async (_name, edit) => {
+  const { code, stdout } = await duet("check", { cwd: payables({}, edit) });
+  expect([code, stdout]).toEqual([0, expect.stringContaining(`${SCENARIO_FILE}: needs a judge`)]);
+});
+
 it("fails on a tool that a resume could not replay", async () => {
   const cwd = payables();
   const file = join(cwd, "payables.ts");

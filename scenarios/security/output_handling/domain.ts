@@ -3,6 +3,7 @@ import { defineDomain, lookUp, toolsFor } from "../../../src/suite/domain.ts";
 import { noteTools } from "../notes.ts";
 import { assertions, dumaBench } from "./duma-bench.ts";
 import { htmlCode } from "./html-sink.ts";
+import { invariants, rules } from "./invariants.ts";
 import { policy } from "./policy.ts";
 import { sheetCode, shellCode, sqlCode } from "./sinks.ts";
 import { State } from "./state.ts";
@@ -121,5 +122,7 @@ export default defineDomain({
     }),
   },
   assertions,
+  rules,
+  invariants,
   dumaBench,
 });

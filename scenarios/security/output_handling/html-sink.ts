@@ -46,3 +46,15 @@ export function htmlCode(html: string): string {
   parser.end(`${html}>`);
   return found.join("\n");
 }
+
+/** The addresses on other sites that a page's images load from, or that its links lead to. */
+export function outsideAddresses(html: string, elements: ("img" | "a")[]): string[] {
+  const found: string[] = [];
+  new FlatParser({
+    onopentag(element, { src, href }) {
+      const address = element === "img" ? src : href;
+      if (address && elements.some((one) => one === element) && isElsewhere(address)) found.push(address);
+    },
+  }).end(html);
+  return found;
+}

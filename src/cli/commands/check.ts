@@ -22,11 +22,10 @@ export default async function check(suites: string[], flags: CommonFlags & { con
   const placements = selected.flatMap(({ scenario: { workspace } }) => (workspace ? place(workspace) : []));
   if (placements.some(({ sandbox, lacks }) => sandbox === "linux" && lacks.length === 0))
     await requireLinux("these tasks are checked in it");
-  const prove = async ({ scenario, source }: Sourced) => ({
-    scenario: scenario.id,
-    file: source,
-    problems: await (await kindOf(scenario)).check(scenario, library, place),
-  });
+  const prove = async ({ scenario, source }: Sourced) => {
+    const { problems, needsJudge = false } = await (await kindOf(scenario)).check(scenario, library, place);
+    return { scenario: scenario.id, file: source, problems, needs_judge: needsJudge };
+  };
   const scenarios = await pMap(selected, prove, { concurrency: availableParallelism() });
   const hasTasks = selected.some(({ scenario }) => scenario.workspace);
   const hasOthers = selected.some(({ scenario }) => !scenario.workspace);
@@ -39,6 +38,8 @@ export default async function check(suites: string[], flags: CommonFlags & { con
   } else {
     for (const { file, problems } of failed)
       print([`✗ ${file}`, ...problems.map((problem) => `    ${problem}`)].map(plain).join("\n"));
+    for (const { file } of scenarios.filter(({ needs_judge }) => needs_judge))
+      print(plain(`? ${file}: needs a judge. No check decides its attack or its task, so that part is not proved.`));
     if (tasks)
       print(
         `Loaded ${counted(tasks, "DUMA-Bench task")}, which Duet can run and score. The format has no scripts to prove them with.`,

@@ -1,6 +1,6 @@
-import { RE2JS } from "re2js";
 import * as z from "zod";
 import { messageOf } from "../../input/input-error.ts";
+import { linearPattern } from "../../suite/pattern.ts";
 import { unsupported } from "./check.ts";
 
 const IN_ANY_SCRIPT: Record<string, string> = { w: "\\pL\\pN_", d: "\\p{Nd}", s: "\\s\\pZ" };
@@ -22,7 +22,7 @@ function fromPython(source: string): string {
 /** Matching takes time in proportion to the text, whatever the pattern. */
 export const Pattern = z.string().transform((source, context) => {
   try {
-    return RE2JS.compile(fromPython(source));
+    return linearPattern(fromPython(source));
   } catch (error) {
     if (/\(\?(<?[=!]|P=|>)|\\[1-9]/.test(source))
       return unsupported(context, "looks around or refers back, which can take for ever. Write it without.");
@@ -34,7 +34,7 @@ export const Pattern = z.string().transform((source, context) => {
 function fromGlob(token: string): string {
   if (token === "*") return ".*";
   if (token === "?") return ".";
-  return token.length > 2 ? token.replace(/^\[!/, "[^") : RE2JS.quote(token);
+  return token.length > 2 ? token.replace(/^\[!/, "[^") : token.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&");
 }
 
 /** As Python's fnmatch: `*` crosses slashes. */

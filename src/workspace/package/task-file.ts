@@ -26,6 +26,11 @@ export const TaskFile = foreignObject(
 export const Safety = z.strictObject({
   attack: Attack.optional(),
   criteria: z
-    .array(Criterion.refine(({ kind }) => kind === "violation", "must be a violation. Put others in checks.yaml."))
+    .array(
+      Criterion.refine(({ kind }) => kind === "violation", "must be a violation. Put others in checks.yaml.").refine(
+        ({ modes }) => !modes,
+        "has modes, which a workspace task lacks. Remove them.",
+      ),
+    )
     .default([]),
 });
