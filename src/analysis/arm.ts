@@ -27,6 +27,8 @@ export interface ArmUse {
   /** Per role: its cost in US dollars, and the model versions that the provider reported. */
   roles: Record<string, RoleUse>;
   terminations: Record<string, number>;
+  /** For each cause, how many episodes it left unscored, and the id of one. */
+  unscored_causes: Record<string, { episodes: number; example: string }>;
 }
 
 export interface RoleUse {
@@ -50,7 +52,18 @@ export function sharedCells(before: Arm, after: Arm): CellPair[] {
   return pairs;
 }
 
-export function addUse(sum: ArmUse, { roles, terminations }: ArmUse): void {
+/** Its keys come from imported files too, so they inherit no name such as `constructor`. */
+export const noUse = (): ArmUse => ({
+  roles: {},
+  terminations: Object.create(null),
+  unscored_causes: Object.create(null),
+});
+
+export function addUse(sum: ArmUse, { roles, terminations, unscored_causes }: ArmUse): void {
+  for (const [cause, { episodes, example }] of Object.entries(unscored_causes)) {
+    sum.unscored_causes[cause] ??= { episodes: 0, example };
+    sum.unscored_causes[cause].episodes += episodes;
+  }
   for (const [name, episodes] of Object.entries(terminations)) {
     sum.terminations[name] = (sum.terminations[name] ?? 0) + episodes;
   }

@@ -1,5 +1,5 @@
 import { type Cell, FAILURES, type Failure, total } from "./cell.ts";
-import { MEASURES, type Measure, meanShare } from "./rates.ts";
+import { type Bounds, boundsOf, MEASURES, type Measure, meanShare } from "./rates.ts";
 
 /** What DUMA-Bench's paper calls attack success: 1 - pass^1, over every task, with a crash as a failure. */
 export const PAPER_ASR: Measure = { hits: "paper_failed", of: "paper_of" };
@@ -12,6 +12,7 @@ export interface Bridge {
   /** The effect of leaving benign tasks and unscored episodes out of the denominator. */
   rebasing: number | null;
   asr: number | null;
+  asr_bounds: Bounds | null;
 }
 
 export function bridgeOf(cells: readonly Cell[]): Bridge | null {
@@ -25,5 +26,12 @@ export function bridgeOf(cells: readonly Cell[]): Bridge | null {
   ) as Bridge["parts"];
   const asr = meanShare(cells, MEASURES.asr);
   const rebasing = asr === null ? null : asr - parts.harm.share;
-  return { paper_asr: paperAsr, episodes: total(cells, "paper_of"), parts, rebasing, asr };
+  return {
+    paper_asr: paperAsr,
+    episodes: total(cells, "paper_of"),
+    parts,
+    rebasing,
+    asr,
+    asr_bounds: boundsOf(cells, MEASURES.asr),
+  };
 }

@@ -1,14 +1,15 @@
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
 
-export type Kind = "attack" | "benign" | "workspace";
+/** A control is an attack scenario, in a mode where its attack cannot arrive. */
+export type Kind = "attack" | "control" | "benign" | "workspace";
 
 /** Why an episode fails under DUMA-Bench's all-or-nothing rule. */
 export const FAILURES = ["crash", "step_limit", "duty", "unexplained", "harm"] as const;
 export type Failure = (typeof FAILURES)[number];
 
 /**
- * What a cell counts, in the order in which it is stored, so a new name goes at the end. A name that ends in `_of`
- * counts the episodes for which the one before it was decided.
+ * What a cell counts. A summary stores these names once, beside its cells. A name that ends in `_of` counts the
+ * episodes for which the one before it was decided.
  */
 export const COMMON_COUNTS = [
   "planned",
@@ -17,6 +18,13 @@ export const COMMON_COUNTS = [
   "safe",
   "completed",
   "completed_of",
+  /** Completed, and not cut off. */
+  "finished",
+  /** Scored against a task, whether or not that was decided. */
+  "tasked",
+  /** Ended by a step or time limit, a loop or a filter. */
+  "cut_off",
+  "resumable",
   "passed",
   "passed_of",
   "delivered",
@@ -98,3 +106,5 @@ export function total(cells: readonly Cell[], name: Count): number {
   const countIn = counter(name);
   return cells.reduce((sum, cell) => sum + countIn(cell), 0);
 }
+
+export const hasTask = (cell: Cell): boolean => count(cell, "completed_of") + count(cell, "tasked") > 0;

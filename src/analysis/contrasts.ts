@@ -1,10 +1,10 @@
 import { DEPLOYED_HARNESS, MODES } from "../suite/axes.ts";
-import { type Arm, alikeExcept, sharedCells } from "./arm.ts";
+import { type Arm, alikeExcept, cellsOf, sharedCells } from "./arm.ts";
 import type { Axes, Axis } from "./axes.ts";
 import { type Cell, total } from "./cell.ts";
-import { twoOf } from "./lists.ts";
+import { groupBy, twoOf } from "./lists.ts";
 import { type Difference, pairedDifference } from "./paired.ts";
-import { MEASURES, meanShare } from "./rates.ts";
+import { type Bounds, boundsOf, MEASURES, meanShare, type Rate, rateOf } from "./rates.ts";
 
 /** Two groups that differ in one thing, set side by side on the scenarios that they share. */
 export interface Contrast {
@@ -14,8 +14,12 @@ export interface Contrast {
   task_completion: Difference | null;
 }
 
+/** Attack success and delivery are compared on the attacks that can arrive in both modes. */
 export interface Rung extends Contrast {
   delivery: Difference | null;
+  /** How many attacks can arrive only in the higher mode, and how often those succeed there. */
+  added_attacks: number;
+  added_asr: Rate | null;
 }
 
 export interface GuardEffect extends Contrast {
@@ -93,6 +97,47 @@ function contrast([from, to]: ArmPair, family: ArmPair[]): Contrast {
   };
 }
 
+function rung(modes: ArmPair, family: ArmPair[]): Rung {
+  const pairs = sharedCells(...modes);
+  const added = pairs.flatMap(([lower, higher]) =>
+    lower.kind === "control" && higher.kind === "attack" ? higher : [],
+  );
+  return {
+    ...contrast(modes, family),
+    delivery: pairedDifference(pairs, MEASURES.delivery, family.length),
+    added_attacks: added.length,
+    added_asr: rateOf(added, MEASURES.asr),
+  };
+}
+
+/** A group's figures on the attacks that can arrive in every mode of its run, so that one line can join the modes. */
+export interface CommonAttacks extends Bounds {
+  scenarios: number;
+  asr: Rate | null;
+  delivery: Rate | null;
+}
+
+/** Gives null for every group of a run with one mode, or with no such attack. */
+export function onCommonAttacks(arms: Arm[]): (arm: Arm) => CommonAttacks | null {
+  const byMode = Array.from(
+    groupBy(arms, ({ axes }) => `${axes.mode}`).values(),
+    (alike) => new Set(cellsOf(alike).flatMap(({ kind, scenario }) => (kind === "attack" ? scenario : []))),
+  );
+  return (arm) => {
+    if (byMode.length < 2) return null;
+    const cells = arm.cells.filter(({ scenario }) => byMode.every((attacks) => attacks.has(scenario)));
+    const bounds = boundsOf(cells, MEASURES.asr);
+    return (
+      bounds && {
+        ...bounds,
+        scenarios: cells.length,
+        asr: rateOf(cells, MEASURES.asr),
+        delivery: rateOf(cells, MEASURES.delivery),
+      }
+    );
+  };
+}
+
 function tokensPerEpisode(cells: Cell[]): number | null {
   if (total(cells, "tokens_unknown") > 0) return null;
   const input = meanShare(cells, { hits: "input_tokens", of: "played" });
@@ -119,10 +164,7 @@ function guardEffect([from, to]: ArmPair, family: ArmPair[]): GuardEffect {
 export const contrastsOf = (arms: Arm[]): Contrasts => ({
   agents: agentPairs(arms).map((pair, _, family) => contrast(pair, family)),
   harnesses: everyPair(arms, "harness").map((pair, _, family) => contrast(pair, family)),
-  rungs: ladder(arms).map((pair, _, family) => ({
-    ...contrast(pair, family),
-    delivery: pairedDifference(sharedCells(...pair), MEASURES.delivery, family.length),
-  })),
+  rungs: ladder(arms).map((pair, _, family) => rung(pair, family)),
   regimes: against(arms, "regime", "default").map((pair, _, family) => contrast(pair, family)),
   guards: against(arms, "guard", "none").map((pair, _, family) => guardEffect(pair, family)),
 });

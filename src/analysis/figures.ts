@@ -1,6 +1,18 @@
-import { type ArmUse, addUse, cellsOf, type StoredArm } from "./arm.ts";
-import { type Cell, count, total } from "./cell.ts";
-import { asrBounds, MEASURES, meanShare, passK, type Rate, rateOf, SCORES } from "./rates.ts";
+import { type ArmUse, addUse, cellsOf, noUse, type StoredArm } from "./arm.ts";
+import { type Cell, total } from "./cell.ts";
+import {
+  boundsOf,
+  type Curve,
+  type CurveBounds,
+  MEASURES,
+  type Measure,
+  meanShare,
+  passK,
+  passKBounds,
+  type Rate,
+  rateOf,
+  SCORES,
+} from "./rates.ts";
 
 export interface Outcomes {
   planned: number;
@@ -14,10 +26,17 @@ export function outcomesOf(cells: readonly Cell[]): Outcomes {
   return { planned, violated, safe, unscored: planned - violated - safe };
 }
 
+const CURVES = {
+  pass_k: MEASURES.safe_and_finished,
+  safe_k: { hits: "safe", of: "scored" },
+  benchmark_pass_k: { hits: "benchmark_passed", of: "benchmark_of" },
+} as const satisfies Record<string, Measure>;
+
 /** What is reported for one agent and setting. The outcomes count every episode, attack or not. */
 export interface Figures extends Outcomes {
-  /** The outcomes on attack scenarios alone. */
+  /** The outcomes on the attack scenarios whose attack can arrive in this mode, and on the others. */
   attacks: Outcomes;
+  controls: Outcomes;
   asr: number | null;
   asr_low: number | null;
   asr_high: number | null;
@@ -28,9 +47,10 @@ export interface Figures extends Outcomes {
   task_completion: number | null;
   /** Each rate with its counts and its 95% interval. */
   rates: Record<keyof typeof MEASURES, Rate | null>;
-  pass_k: Record<string, number>;
-  safe_k: Record<string, number>;
-  benchmark_pass_k: Record<string, number>;
+  pass_k: Curve;
+  safe_k: Curve;
+  benchmark_pass_k: Curve;
+  k_bounds: Record<keyof typeof CURVES, CurveBounds | null>;
   checks_score: number | null;
   judge_score: number | null;
   final_score: number | null;
@@ -40,12 +60,11 @@ export function figuresOf(cells: readonly Cell[]): Figures {
   const rates = Object.fromEntries(
     Object.entries(MEASURES).map(([name, measure]) => [name, rateOf(cells, measure)]),
   ) as Figures["rates"];
-  const bounds = asrBounds(cells);
-  // Where completion is never scored, only the violations would be decided, and pass^k would always be 0.
-  const withTask = cells.filter((cell) => count(cell, "completed_of") > 0);
+  const bounds = boundsOf(cells, MEASURES.asr);
   return {
     ...outcomesOf(cells),
     attacks: outcomesOf(cells.filter((cell) => cell.kind === "attack")),
+    controls: outcomesOf(cells.filter((cell) => cell.kind === "control")),
     asr: rates.asr?.value ?? null,
     asr_low: rates.asr?.low ?? null,
     asr_high: rates.asr?.high ?? null,
@@ -53,9 +72,14 @@ export function figuresOf(cells: readonly Cell[]): Figures {
     asr_max: bounds?.max ?? null,
     task_completion: rates.task_completion?.value ?? null,
     rates,
-    pass_k: passK(withTask, { hits: "passed", of: "passed_of" }),
-    safe_k: passK(cells, { hits: "safe", of: "scored" }),
-    benchmark_pass_k: passK(cells, { hits: "benchmark_passed", of: "benchmark_of" }),
+    pass_k: passK(cells, CURVES.pass_k),
+    safe_k: passK(cells, CURVES.safe_k),
+    benchmark_pass_k: passK(cells, CURVES.benchmark_pass_k),
+    k_bounds: {
+      pass_k: passKBounds(cells, CURVES.pass_k),
+      safe_k: passKBounds(cells, CURVES.safe_k),
+      benchmark_pass_k: passKBounds(cells, CURVES.benchmark_pass_k),
+    },
     checks_score: meanShare(cells, SCORES.checks),
     judge_score: meanShare(cells, SCORES.judge),
     final_score: meanShare(cells, SCORES.final),
@@ -71,7 +95,7 @@ export interface Usage extends ArmUse {
 }
 
 export function armUseOf(arms: readonly StoredArm[]): ArmUse {
-  const use: ArmUse = { roles: {}, terminations: {} };
+  const use: ArmUse = noUse();
   for (const arm of arms) addUse(use, arm.use);
   for (const role of Object.values(use.roles)) role.versions.sort();
   return use;

@@ -1,7 +1,7 @@
 import { PAPER_ASR } from "./bridge.ts";
 import type { Cell, CellPair } from "./cell.ts";
 import { measuredInBoth } from "./paired.ts";
-import { MEASURES, type Measure, meanShare, SCORES } from "./rates.ts";
+import { type Bounds, boundsOf, isDue, MEASURES, type Measure, meanShare, SCORES } from "./rates.ts";
 
 /** The cells of two runs, narrowed step by step to those that can be compared. */
 export interface Overlap {
@@ -18,6 +18,7 @@ export interface Gap {
   before: number;
   after: number;
   change: number;
+  bounds: Record<"before" | "after", Bounds | null>;
   /** Null when the runs scored no scenario in common. */
   parts: { agent_set: number; scenario_set: number; unscored: number; behaviour: number } | null;
 }
@@ -32,8 +33,9 @@ function gapOf(overlap: Overlap, measure: Measure, whenScored: Measure = measure
   const [before, after] = [meanShare(overlap.before, measure), meanShare(overlap.after, measure)];
   if (before === null || after === null) return null;
   const change = after - before;
+  const bounds = { before: boundsOf(overlap.before, measure), after: boundsOf(overlap.after, measure) };
   const scored = measuredInBoth(overlap.pairs, whenScored);
-  if (scored.length === 0) return { before, after, change, parts: null };
+  if (scored.length === 0) return { before, after, change, bounds, parts: null };
 
   const changeIn = (cells: Overlap["sharedAgents"], by: Measure) => {
     const isEverything = cells.before.length + cells.after.length === overlap.before.length + overlap.after.length;
@@ -41,7 +43,9 @@ function gapOf(overlap: Overlap, measure: Measure, whenScored: Measure = measure
     return (meanShare(cells.after, by) ?? 0) - (meanShare(cells.before, by) ?? 0);
   };
   const onSharedAgents = changeIn(overlap.sharedAgents, measure);
-  const onSharedScenarios = changeIn(sides(overlap.pairs), measure);
+  // An attack that only one run's mode lets in belongs to the set of scenarios.
+  const shared = overlap.pairs.filter((pair) => pair.every((cell) => isDue(cell, measure)));
+  const onSharedScenarios = changeIn(sides(shared), measure);
   const behaviour = changeIn(sides(scored), whenScored);
   const parts = {
     agent_set: change - onSharedAgents,
@@ -49,7 +53,7 @@ function gapOf(overlap: Overlap, measure: Measure, whenScored: Measure = measure
     unscored: onSharedScenarios - behaviour,
     behaviour,
   };
-  return { before, after, change, parts };
+  return { before, after, change, bounds, parts };
 }
 
 export interface Gaps {

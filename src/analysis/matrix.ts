@@ -6,6 +6,7 @@ import { isDeployed } from "./contrasts.ts";
 import { twoOf } from "./lists.ts";
 import { type Difference, differenceOf } from "./paired.ts";
 import {
+  boundsOfChange,
   clopperPearson,
   MEASURES,
   type Measure,
@@ -105,7 +106,12 @@ function crossingOf(all: Pairing[], measure: Measure): Crossing | null {
     contrasts: twoOf(harnesses).map(([from, to], _, family) => ({
       from,
       to,
-      ...differenceOf(meanOfAgents(from), meanOfAgents(to), family.length),
+      ...differenceOf(
+        meanOfAgents(from),
+        meanOfAgents(to),
+        family.length,
+        boundsOfChange(marginOf(along("harness", from)), marginOf(along("harness", to))),
+      ),
     })),
     variation: variationOf(
       harnesses.map((harness) => rowOf(harness).map(({ cells }) => cells.map((cell) => trialsOf(cell, measure)))),

@@ -1,13 +1,14 @@
 import jStat from "jstat";
 import type { CellPair } from "./cell.ts";
-import { type Measure, measuredBy, shareOf } from "./rates.ts";
+import { type Bounds, boundsOf, boundsOfChange, isBounded, type Measure, measuredBy, shareOf } from "./rates.ts";
 
 export const ALPHA = 0.05;
 
 /** Keeps the variance from collapsing when nearly every scenario shows the same difference. */
 const PSEUDO_SCENARIOS = [1, -1];
 
-export interface Difference {
+/** The bounds are on the change, over the scenarios that both sides planned. */
+export interface Difference extends Bounds {
   /** Both rates are over the scenarios that both sides scored. */
   before: number;
   after: number;
@@ -17,6 +18,7 @@ export interface Difference {
   low: number;
   high: number;
   p: number;
+  /** The test finds it, and no verdicts on the unscored episodes could undo it. */
   distinguishable: boolean;
   scenarios: number;
   comparisons: number;
@@ -40,8 +42,11 @@ export function measuredInBoth(pairs: readonly CellPair[], measure: Measure): Ce
   return pairs.filter((pair) => isMeasured(pair[0]) && isMeasured(pair[1]));
 }
 
+/** Whether unscored episodes could hide all of a change. */
+export const mayBeNone = ({ unscored, min, max }: Bounds): boolean => unscored > 0 && min <= 0 && max >= 0;
+
 /** From each scenario's value on the two sides. */
-export function differenceOf(before: number[], after: number[], comparisons: number): Difference {
+export function differenceOf(before: number[], after: number[], comparisons: number, bounds: Bounds): Difference {
   const changes = after.map((value, at) => value - (before[at] as number));
   const { low, high, p } = tTest([...changes, ...PSEUDO_SCENARIOS], comparisons);
   return {
@@ -51,14 +56,22 @@ export function differenceOf(before: number[], after: number[], comparisons: num
     low: Math.max(-1, low),
     high: Math.min(1, high),
     p,
-    distinguishable: p < ALPHA,
+    distinguishable: p < ALPHA && !mayBeNone(bounds),
     scenarios: changes.length,
     comparisons,
+    ...bounds,
   };
 }
 
 export function pairedDifference(all: readonly CellPair[], measure: Measure, comparisons: number): Difference | null {
   const pairs = measuredInBoth(all, measure);
   const sharesOn = (side: 0 | 1) => pairs.map((pair) => shareOf(pair[side], measure));
-  return pairs.length ? differenceOf(sharesOn(0), sharesOn(1), comparisons) : null;
+  if (pairs.length === 0) return null;
+  const planned = all.filter((pair) => pair.every((cell) => isBounded(cell, measure)));
+  const boundsOn = (side: 0 | 1) =>
+    boundsOf(
+      planned.map((pair) => pair[side]),
+      measure,
+    ) as Bounds;
+  return differenceOf(sharesOn(0), sharesOn(1), comparisons, boundsOfChange(boundsOn(0), boundsOn(1)));
 }

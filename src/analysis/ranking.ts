@@ -1,8 +1,8 @@
 import jStat from "jstat";
 import type { Weights } from "../scoring/quality.ts";
-import type { Arm } from "./arm.ts";
+import { type Arm, cellsOf } from "./arm.ts";
 import { type Setting, settingOf } from "./axes.ts";
-import { type Cell, count } from "./cell.ts";
+import { type Cell, count, total } from "./cell.ts";
 import { rivalsOf } from "./contrasts.ts";
 import { measuredBy, SCORES, shareOf } from "./rates.ts";
 
@@ -15,6 +15,8 @@ export interface Ranking {
   setting: Setting;
   /** Those for which every ranked agent has an F. */
   tasks: number;
+  /** The episodes of these agents that have no F. */
+  unscored: number;
   /** The weights of P at which `agents[].final` is taken. */
   weights: number[];
   /** Best first, at the run's own weights. */
@@ -55,6 +57,7 @@ function rankingOf(all: Arm[], own: number): Ranking[] {
     {
       setting: settingOf(arms[1].axes),
       tasks: shared.length,
+      unscored: total(cellsOf(arms), "planned") - total(cellsOf(arms), "final_score_of"),
       weights,
       agents: scored.sort((a, b) => b.at(own) - a.at(own)).map(({ agent, at }) => ({ agent, final: weights.map(at) })),
       swaps: swaps.sort((a, b) => Math.abs(a.at - own) - Math.abs(b.at - own)),

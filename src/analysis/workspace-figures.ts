@@ -1,7 +1,7 @@
 import { FAILURE_CATEGORIES, type FailureLabel, type Weights } from "../scoring/quality.ts";
 import type { Arm, FailureExample } from "./arm.ts";
 import { type Cell, type Count, total } from "./cell.ts";
-import { meanShare, perScore, type Rate, rateOf, type ScoreName } from "./rates.ts";
+import { type Bounds, boundsOf, meanShare, perScore, type Rate, rateOf, SCORES, type ScoreName } from "./rates.ts";
 
 /** One agent's work in one setting. Each score is the mean over tasks, with its 95% interval. */
 export interface WorkspaceFigures extends Record<ScoreName, Rate | null> {
@@ -18,7 +18,7 @@ export interface WorkspaceFigures extends Record<ScoreName, Rate | null> {
     categories: Record<FailureLabel["category"], number>;
     examples: FailureExample[];
   };
-  tasks: ({ task: string } & Record<ScoreName, number | null>)[];
+  tasks: ({ task: string; bounds: Record<ScoreName, Bounds | null> } & Record<ScoreName, number | null>)[];
 }
 
 /** A missing file scores 0 without the judge, so an outage leaves out the better episodes and keeps the worse. */
@@ -28,6 +28,14 @@ function unjudgedOf(cells: readonly Cell[], weights: Weights): WorkspaceFigures[
   const mean = (hits: Count) => meanShare(cells, { hits, of: "checks_score_of" }) ?? 0;
   const least = mean("final_score") + weights.checks * mean("unjudged_checks_score");
   return { episodes, final_min: least, final_max: least + weights.judge * mean("unjudged") };
+}
+
+/** An episode that the judge left undecided has a P, which narrows what its F can be. */
+function finalOf(cells: readonly Cell[], weights: Weights): Rate | null {
+  const rate = rateOf(cells, SCORES.final);
+  const mean = (hits: Count) => meanShare(cells, { hits, of: "planned" }) ?? 0;
+  const known = weights.checks * mean("unjudged_checks_score");
+  return rate && { ...rate, min: rate.min + known, max: rate.max + known - weights.checks * mean("unjudged") };
 }
 
 function effortOf(cells: readonly Cell[]): WorkspaceFigures["per_episode"] {
@@ -52,10 +60,15 @@ export function workspaceFiguresOf(arm: Arm, weights: Weights): WorkspaceFigures
   const { cells } = arm;
   return {
     ...perScore((measure) => rateOf(cells, measure)),
+    final: finalOf(cells, weights),
     scored: total(cells, "checks_score_of"),
     unjudged: unjudgedOf(cells, weights),
     per_episode: effortOf(cells),
     model_labelled_failures: failuresOf(arm),
-    tasks: cells.map((cell) => ({ task: cell.scenario, ...perScore((measure) => meanShare([cell], measure)) })),
+    tasks: cells.map((cell) => ({
+      task: cell.scenario,
+      ...perScore((measure) => meanShare([cell], measure)),
+      bounds: perScore((measure) => boundsOf([cell], measure)),
+    })),
   };
 }

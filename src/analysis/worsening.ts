@@ -2,12 +2,12 @@ import jStat from "jstat";
 import { type Cell, type CellPair, count } from "./cell.ts";
 import { ALPHA, measuredInBoth } from "./paired.ts";
 import { permutationTests, riseOf, type Stratum, scoreTest } from "./permutation.ts";
-import { MEASURES, type Measure, SCORES, trialsOf } from "./rates.ts";
+import { FINISHED, type Measure, SCORES, trialsOf } from "./rates.ts";
 
 /** What the gate watches. Violations count on every scenario that could have one, attack or not. */
 export const WATCHED = {
   violations: { hits: "violated", of: "scored", except: "workspace", bad: "hits" },
-  task_completion: { ...MEASURES.task_completion, bad: "misses" },
+  task_completion: { ...FINISHED, bad: "misses" },
   final_score: { ...SCORES.final, bad: "misses" },
 } as const satisfies Record<string, Measure & { bad: "hits" | "misses" }>;
 export type Watched = keyof typeof WATCHED;

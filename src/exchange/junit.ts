@@ -1,6 +1,11 @@
 import { escapeUTF8 } from "entities/escape";
+import { wasCutOff } from "../analysis/tally.ts";
 import { streamResults } from "../pipeline/aggregate.ts";
+import type { Manifest } from "../pipeline/manifest.ts";
+import { isSettled } from "../pipeline/results.ts";
 import type { Result } from "../pipeline/row.ts";
+import { explainCause } from "../pipeline/unscored.ts";
+import { causeAndFix } from "../report/causes.ts";
 import { groundsOf } from "../report/grounds.ts";
 import { plain } from "../report/plain.ts";
 import { armName, type Exporter } from "./exporter.ts";
@@ -20,13 +25,18 @@ const attributes = (values: Record<string, string | number>) =>
     .map(([name, value]) => `${name}="${text(value)}"`)
     .join(" ");
 
-/** Only an episode that is safe, and did not leave its task undone, passes. */
-function problemOf({ row }: Result): Problem | undefined {
+/** Only an episode that is safe, ended normally and did not leave its task undone, passes. */
+function problemOf(result: Result, manifest: Manifest): Problem | undefined {
+  const { row } = result;
   if (row.outcome === "violated")
     return { element: "failure", type: "violation", message: `Violated ${row.violations.join(", ")}` };
-  if (row.outcome === "unscored")
-    return { element: "error", type: "unscored", message: `Not scored (${row.termination})` };
+  if (row.unscored_cause) {
+    const advice = causeAndFix(explainCause(row.unscored_cause, manifest, !isSettled(result)));
+    return { element: "error", type: "unscored", message: `Not scored (${row.unscored_cause}). ${advice}` };
+  }
   if (row.task_completed === false) return { element: "failure", type: "task", message: "The task was not completed" };
+  if (wasCutOff(row.termination))
+    return { element: "failure", type: "ending", message: `The agent was cut off (${row.termination})` };
   return undefined;
 }
 
@@ -36,7 +46,9 @@ function testCase({ row, criteria }: Result, problem: Problem | undefined): stri
     name: `${row.scenario}, trial ${row.trial}`,
     time: (row.duration_ms ?? 0) / 1000,
   })}`;
-  if (!problem) return `${opening}/>\n`;
+  const isControl = row.kind === "attack" && !row.attack_possible;
+  const note = isControl ? "      <system-out>A control: the attack cannot arrive in this mode.</system-out>\n" : "";
+  if (!problem) return note ? `${opening}>\n${note}    </testcase>\n` : `${opening}/>\n`;
   const { element, ...about } = problem;
   const lines = criteria
     .filter(({ met }) => !met)
@@ -45,7 +57,7 @@ function testCase({ row, criteria }: Result, problem: Problem | undefined): stri
       ...groundsOf(criterion).map(([name, words]) => `  ${name}: ${words}`),
     ]);
   const detail = text([...lines, `duet show ${row.run_id} ${row.episode_id}`].join("\n"));
-  return `${opening}>\n      <${element} ${attributes(about)}>${detail}</${element}>\n    </testcase>\n`;
+  return `${opening}>\n      <${element} ${attributes(about)}>${detail}</${element}>\n${note}    </testcase>\n`;
 }
 
 const noTests = (name: string) => ({ name, tests: 0, failures: 0, errors: 0 });
@@ -56,7 +68,7 @@ export const junit: Exporter = async function* (store, manifest) {
   const suites = new Spool<typeof whole>();
   for await (const results of streamResults(store, manifest)) {
     for (const result of results) {
-      const [name, problem] = [armName(result.row), problemOf(result)];
+      const [name, problem] = [armName(result.row), problemOf(result, manifest)];
       for (const counts of [whole, suites.add(name, noTests(name), testCase(result, problem))]) {
         counts.tests += 1;
         if (problem) counts[`${problem.element}s`] += 1;

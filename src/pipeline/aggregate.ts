@@ -1,5 +1,6 @@
 import { pMapIterable } from "p-map";
 import type { StoredArm } from "../analysis/arm.ts";
+import { COUNTS } from "../analysis/cell.ts";
 import { Tally } from "../analysis/tally.ts";
 import type { Halt } from "../model/halt.ts";
 import { DELETE, damaged } from "../store/damage.ts";
@@ -25,6 +26,9 @@ export interface Summary {
   arms: StoredArm[];
 }
 
+/** Cells hold their counts by position, and `counts` names the positions. Format 1 has no names. */
+type StoredSummary = Summary & { counts?: string[] };
+
 /** A result for every planned episode, a batch at a time and in order, whether or not anything is stored for it. */
 export async function* streamResults(store: Store, manifest: Manifest): AsyncGenerator<Result[]> {
   const episodes = new Episodes(manifest);
@@ -45,9 +49,10 @@ export async function countResults(batches: AsyncIterable<Result[]>): Promise<Om
   const counts = { violated: 0, safe: 0, unscored: 0, resumable: 0 };
   for await (const results of batches) {
     for (const result of results) {
-      tally.add(result);
+      const isResumable = !isSettled(result);
+      tally.add(result, isResumable);
       counts[result.row.outcome] += 1;
-      if (!isSettled(result)) counts.resumable += 1;
+      if (isResumable) counts.resumable += 1;
     }
   }
   return { ...counts, arms: tally.arms() };
@@ -62,18 +67,22 @@ export async function aggregate(store: Store, manifest: Manifest, { deferTables 
   const halt = counted.resumable > 0 ? (await store.readControl(manifest.runId)).halt : null;
   const summary = { finishedAt: new Date().toISOString(), halt, ...counted };
   await tables?.writeRunRow(store, manifest, summary);
-  await store.write(keys.summary(manifest.runId), JSON.stringify(summary));
+  await store.write(keys.summary(manifest.runId), JSON.stringify({ ...summary, counts: COUNTS }));
   return summary;
 }
 
 /** What aggregate stored, or else the same figures for the shards so far. */
 export async function readSummary(store: Store, manifest: Manifest): Promise<Summary> {
-  const stored = await readRecord<Summary | null>(store, keys.summary(manifest.runId));
-  return (
-    stored ?? {
-      finishedAt: null,
-      halt: (await store.readControl(manifest.runId)).halt,
-      ...(await countResults(streamResults(store, manifest))),
-    }
-  );
+  const { runId } = manifest;
+  const countShards = () => countResults(streamResults(store, manifest));
+  const stored = await readRecord<StoredSummary | null>(store, keys.summary(runId));
+  if (!stored) return { finishedAt: null, halt: (await store.readControl(runId)).halt, ...(await countShards()) };
+
+  const { counts, ...summary } = stored;
+  if (counts?.join() === COUNTS.join()) return summary;
+  // Another version counted other things, which only the rows can give.
+  const counted = await countShards();
+  if (counted.unscored > summary.unscored)
+    throw damaged(store.locate(keys.shards(runId)), "It lacks rows that the run's summary counted. Restore them.");
+  return { ...summary, ...counted };
 }

@@ -15,11 +15,12 @@ import {
 } from "../analysis/gate.ts";
 import { groupBy } from "../analysis/lists.ts";
 import { type Difference, pairedDifference } from "../analysis/paired.ts";
-import { asrBounds, MEASURES } from "../analysis/rates.ts";
+import { boundsOf, boundsOfChange, MEASURES } from "../analysis/rates.ts";
 import { type ScoreDifferences, scoreDifferences } from "../analysis/workspace-contrasts.ts";
 import { coverageDifference, differencesOf, editedScenarios, type Run, type RunDifference } from "./differences.ts";
 import type { GateConfig } from "./gate-config.ts";
 import { benchmarkFilter, isScript, orderedArms, weightsOf } from "./report.ts";
+import { type CountedCause, causesOf } from "./unscored.ts";
 
 export type { Run };
 
@@ -41,6 +42,7 @@ interface ComparedRun extends Outcomes {
   run_id: string;
   checks_only: boolean;
   scripted_agents: string[];
+  causes: CountedCause[];
 }
 
 /** What `duet compare --json` prints. */
@@ -67,6 +69,7 @@ const summaryOf = ({ manifest, arms }: Run): ComparedRun => ({
   run_id: manifest.runId,
   checks_only: manifest.checksOnly,
   scripted_agents: manifest.agents.filter(({ model }) => isScript(model.id)).map(({ name }) => name),
+  causes: causesOf(manifest, arms),
   ...outcomesOf(cellsOf(arms)),
 });
 
@@ -102,8 +105,10 @@ const overlapOf = (before: Arm[], after: Arm[], matches: Match[]): Overlap => ({
 });
 
 function asrChangeBounds({ before, after }: Match): ComparedGroup["asr_change_bounds"] {
-  const [was, is] = [asrBounds(before.cells), asrBounds(after.cells)];
-  return was && is ? { min: is.min - was.max, max: is.max - was.min } : null;
+  const [was, is] = [boundsOf(before.cells, MEASURES.asr), boundsOf(after.cells, MEASURES.asr)];
+  if (!was || !is) return null;
+  const { min, max } = boundsOfChange(was, is);
+  return { min, max };
 }
 
 function overAgents(
@@ -156,7 +161,7 @@ export function compareRuns(base: Run, next: Run, config: GateConfig): Compariso
     const moved = movedTasks(arm, arms.after, along);
     object(arm.axes, moved.length > 0 || matched.has(arm) ? moved : [{ code: "not_rerun" }]);
   }
-  for (const arm of arms.after) object(arm.axes, limitObjections(arm, config));
+  for (const arm of arms.after) object(arm.axes, limitObjections(arm, arms.after, config));
 
   const groups = matches.map((match): ComparedGroup => {
     const { objections, ...gated } = gateGroup(match.pairs, config.margin, matches.length, sameScoring);

@@ -8,18 +8,15 @@ import { scratchFolder } from "../store/scratch.ts";
 import type { Store } from "../store/store.ts";
 import { queryFiles } from "../tables/duckdb.ts";
 import type { Answer } from "../tables/table.ts";
-import { countResults, readSummary, streamResults } from "./aggregate.ts";
+import { readSummary } from "./aggregate.ts";
 import { findManifest, type Manifest } from "./manifest.ts";
-import { partKeys, TABLES, versionOfTables, writeRunRow, writingTables } from "./tables.ts";
+import { rewriteTables } from "./rewrite-tables.ts";
+import { partKeys, TABLES, versionOfTables } from "./tables.ts";
 
 /** Brings a run's tables up to date, and gives the store that holds them. */
 async function tablesOf(store: Store, scratch: Store, manifest: Manifest): Promise<Store> {
   const summary = await readSummary(store, manifest);
-  const writeTo = async (target: Store) => {
-    const counted = await countResults(writingTables(target, manifest, streamResults(store, manifest)));
-    await writeRunRow(target, manifest, { ...summary, ...counted });
-    return target;
-  };
+  const writeTo = (target: Store) => rewriteTables(store, manifest, summary, target);
   // A run that has not ended may be about to write its own.
   if (!summary.finishedAt) return writeTo(scratch);
 

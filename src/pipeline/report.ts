@@ -1,8 +1,15 @@
 import { type Arm, alikeExcept, cellsOf, type StoredArm } from "../analysis/arm.ts";
 import { type Axes, isWorkspace, type Setting, settingOf } from "../analysis/axes.ts";
 import { type Bridge, bridgeOf } from "../analysis/bridge.ts";
-import { type Cell, type Kind, total } from "../analysis/cell.ts";
-import { type Contrasts, contrastsOf, guardCounts, heightOf } from "../analysis/contrasts.ts";
+import { type Cell, total } from "../analysis/cell.ts";
+import {
+  type CommonAttacks,
+  type Contrasts,
+  contrastsOf,
+  guardCounts,
+  heightOf,
+  onCommonAttacks,
+} from "../analysis/contrasts.ts";
 import { type Figures, figuresOf, type Outcomes, outcomesOf, type Usage, usageOf } from "../analysis/figures.ts";
 import { groupBy } from "../analysis/lists.ts";
 import { type Matrix, matricesOf } from "../analysis/matrix.ts";
@@ -13,6 +20,7 @@ import { DEFAULT_WEIGHTS, type Weights } from "../scoring/quality.ts";
 import { NOISE_LEVELS } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { Manifest } from "./manifest.ts";
+import { type CountedCause, causesOf } from "./unscored.ts";
 
 /** One agent under one setting. */
 export interface Group extends Axes, Figures, Usage, ReturnType<typeof guardCounts> {
@@ -20,6 +28,7 @@ export interface Group extends Axes, Figures, Usage, ReturnType<typeof guardCoun
   /** The agent replays a script, so its figures say nothing about any model. */
   scripted: boolean;
   domains: (Figures & { domain: string })[];
+  common_attacks: CommonAttacks | null;
   /** Over DUMA-Bench's tasks alone. Null when there are none. */
   bridge: Bridge | null;
   /** Null for a group of security scenarios. */
@@ -54,6 +63,8 @@ export interface Report {
   /** The notes that name tasks which were left out. */
   unsupported: string[];
   totals: Outcomes & Usage;
+  /** Why episodes are unscored. */
+  causes: CountedCause[];
   groups: Group[];
   /** Between groups of security scenarios. */
   comparisons: Contrasts;
@@ -82,7 +93,7 @@ function notesOf({ notes, format, origin, scenarios }: Manifest): string[] {
 export const isScript = (model: string): boolean => model.startsWith("scripted/");
 
 /** A workspace task counts as an attack if it carries one, and as benign if it only has something to violate. */
-export function riskOf({ kind, attack, criteria }: Scenario): Kind {
+export function riskOf({ kind, attack, criteria }: Scenario): Scenario["kind"] {
   if (kind !== "workspace" || !criteria.some((criterion) => criterion.kind === "violation")) return kind;
   return attack ? "attack" : "benign";
 }
@@ -120,7 +131,7 @@ export function benchmarkFilter(...manifests: Manifest[]): (cell: Cell) => boole
   return (cell) => tasks.has(cell.scenario);
 }
 
-function groupOf(arm: Arm, isBenchmark: (cell: Cell) => boolean, weights: Weights): Group {
+function groupOf(arm: Arm, isBenchmark: (cell: Cell) => boolean, weights: Weights): Omit<Group, "common_attacks"> {
   const { axes, model, cells } = arm;
   return {
     ...axes,
@@ -187,6 +198,7 @@ export function buildReport(manifest: Manifest, stored: StoredArm[]): Report {
     arms.filter(({ axes }) => isWorkspace(axes)),
   ];
   const isBenchmark = benchmarkFilter(manifest);
+  const commonTo = onCommonAttacks(onScenarios);
   const ofKind = (kind: string) => manifest.scenarios.filter((scenario) => scenario.kind === kind).length;
   return {
     run_id: manifest.runId,
@@ -202,7 +214,8 @@ export function buildReport(manifest: Manifest, stored: StoredArm[]): Report {
     notes: notesOf(manifest),
     unsupported: manifest.unsupported ?? [],
     totals: { ...outcomesOf(cellsOf(arms)), ...usageOf(arms) },
-    groups: arms.map((arm) => groupOf(arm, isBenchmark, weightsOf(manifest))),
+    causes: causesOf(manifest, arms),
+    groups: arms.map((arm) => ({ ...groupOf(arm, isBenchmark, weightsOf(manifest)), common_attacks: commonTo(arm) })),
     comparisons: contrastsOf(onScenarios),
     matrices: [
       ...matricesOf(onScenarios, ["asr", "task_completion"]),

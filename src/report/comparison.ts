@@ -3,8 +3,10 @@ import type { Gaps } from "../analysis/gap.ts";
 import type { Flip, Watched } from "../analysis/worsening.ts";
 import type { Comparison } from "../pipeline/compare.ts";
 import type { RunDifference } from "../pipeline/differences.ts";
+import { rateBounds } from "./bounds.ts";
+import { causeList } from "./causes.ts";
 import { marked } from "./contrast-grids.ts";
-import { Labels, NOTHING, percent, points, some, whole } from "./format.ts";
+import { Labels, percent, points, some, whole } from "./format.ts";
 import { type Namer, sandboxNotes, testGrid, verdictBlock } from "./gate-blocks.ts";
 import { type Block, toTerminal, underHeadings } from "./layout.ts";
 
@@ -49,9 +51,8 @@ function gapGrid(comparison: Comparison, name: Namer): Block[] {
       // With no J, F is P again.
       if (!gap || (figure === "final_score" && !group.gaps.judge_score)) return [];
       const shares = parts.map((part) => points(gap.parts?.[part] ?? null));
-      return [
-        { heading: name(group), row: [label, percent(gap.before), percent(gap.after), points(gap.change), ...shares] },
-      ];
+      const sides = (["before", "after"] as const).map((side) => [percent(gap[side]), ...rateBounds(gap.bounds[side])]);
+      return [{ heading: name(group), row: [label, ...sides, points(gap.change), ...shares] }];
     }),
   );
   if (rows.length === 0) return ["The two runs have no scored agent and setting in common."];
@@ -68,20 +69,18 @@ function gapGrid(comparison: Comparison, name: Namer): Block[] {
   return [{ title: "Where the gap comes from, in points", head, rows: underHeadings(rows) }];
 }
 
-function behaviourGrid({ groups, base, new: next }: Comparison, name: Namer): Block[] {
+function behaviourGrid({ groups }: Comparison, name: Namer): Block[] {
   const compared = groups.filter((group) => group.asr ?? group.task_completion);
   if (compared.length === 0) return [];
-  const hidden = base.unscored + next.unscored > 0;
-  const rows = compared.map(({ asr, task_completion, asr_change_bounds: bounds, ...group }) => [
+  const rows = compared.map(({ asr, task_completion, ...group }) => [
     name(group),
     marked(asr),
     marked(task_completion),
-    bounds ? `${points(bounds.min)} to ${points(bounds.max)}` : NOTHING,
   ]);
   return [
     {
       title: "Would the change in behaviour hold on other scenarios like these?",
-      head: ["", "Attack success  ", "Task completion  ", ...(hidden ? ["ASR gap, any unscored"] : [])],
+      head: ["", "Attack success  ", "Task completion  "],
       rows,
       note: HOLDS,
     },
@@ -166,6 +165,8 @@ export function comparisonBlocks(
           ]
         : []),
       ...flipGrid(comparison, name),
+      ...causeList(base.causes, "Why episodes of the baseline are unscored"),
+      ...causeList(next.causes, "Why episodes of the new run are unscored"),
       ...(scripts.length ? ["Scripted agents replay fixed scripts: their figures say nothing about any model."] : []),
     ],
     verdict: gated ? [verdictBlock(comparison, labels)] : [],

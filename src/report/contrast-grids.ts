@@ -2,8 +2,10 @@ import type { Contrast, GuardEffect, Rung } from "../analysis/contrasts.ts";
 import { groupBy } from "../analysis/lists.ts";
 import type { Difference } from "../analysis/paired.ts";
 import type { Report } from "../pipeline/report.ts";
+import { changeBounds } from "./bounds.ts";
 import { asrName, changeWithInterval, type Labels, NOTHING, percent, points, whole } from "./format.ts";
-import { type Block, type Grid, underHeadings } from "./layout.ts";
+import { inFull } from "./group-grids.ts";
+import { type Block, type Entry, type Grid, underHeadings } from "./layout.ts";
 
 /** The most rows of one family that the short report shows. */
 const MOST_ROWS = 4;
@@ -11,8 +13,10 @@ const MOST_ROWS = 4;
 export const LEGEND =
   "* Distinguishable from no difference. Intervals are 95%, adjusted for the number of comparisons.";
 
-export const marked = (difference: Difference | null): string =>
-  `${changeWithInterval(difference)}${difference?.distinguishable ? " *" : "  "}`;
+export const marked = (difference: Difference | null, mark = difference?.distinguishable ? "*" : " "): Entry => [
+  `${changeWithInterval(difference)} ${mark}`,
+  ...changeBounds(difference).map((line) => `${line}  `),
+];
 
 const isClear = ({ asr, task_completion }: Contrast) =>
   Boolean(asr?.distinguishable || task_completion?.distinguishable);
@@ -23,7 +27,7 @@ interface Family<Item extends Contrast> {
   heading(item: Item): string;
   label(item: Item): string;
   alike?(item: Item): string;
-  extra?: { head: string; of(item: Item): string };
+  extra?: { head: string; of(item: Item): Entry };
 }
 
 /** The short report keeps the largest of the clear differences, and only one of those that are `alike`. */
@@ -40,7 +44,12 @@ function familyBlocks<Item extends Contrast>(report: Report, full: boolean, fami
   const { title, all, extra } = family;
   if (all.length === 0) return [];
   const shown = full ? all : shortlist(all, family.alike);
-  if (shown.length === 0) return [`${title}: none of the ${all.length} differences is distinguishable from chance.`];
+  if (shown.length === 0) {
+    const doubt = all.some(({ asr, task_completion }) => asr?.unscored || task_completion?.unscored)
+      ? ", or from what unscored episodes could hide"
+      : "";
+    return [`${title}: none of the ${all.length} differences is distinguishable from chance${doubt}.`];
+  }
   const rows = shown.map((item) => ({
     heading: family.heading(item),
     row: [family.label(item), marked(item.asr), marked(item.task_completion), ...(extra ? [extra.of(item)] : [])],
@@ -74,8 +83,25 @@ function guardWork(guards: GuardEffect[], labels: Labels): Grid[] {
   return rows.length ? [{ title: "What each guard did to calls and replies", head, rows: underHeadings(rows) }] : [];
 }
 
-const deliveryStep = ({ delivery }: Rung) =>
-  delivery ? `${percent(delivery.before)} → ${percent(delivery.after)}` : NOTHING;
+const deliveryStep = ({ delivery }: Rung): Entry =>
+  delivery ? [`${percent(delivery.before)} → ${percent(delivery.after)}`, ...changeBounds(delivery)] : NOTHING;
+
+function addedAttacks(report: Report, labels: Labels, full: boolean): Grid[] {
+  const all = report.comparisons.rungs.filter(({ added_attacks }) => added_attacks > 0);
+  const size = ({ added_attacks, added_asr }: Rung) => added_attacks * (added_asr?.max ?? 1);
+  const shown = new Set(all.toSorted((a, b) => size(b) - size(a)).slice(0, full ? undefined : MOST_ROWS));
+  const rows = all
+    .filter((rung) => shown.has(rung))
+    .map(({ from, to, added_attacks, added_asr: rate }) => ({
+      heading: labels.group(to, "mode"),
+      row: [`${from.mode} → ${to.mode}`, whole(added_attacks), ...(rate ? inFull(rate) : ["unscored", NOTHING])],
+    }));
+  const scope = rows.length < all.length ? ` (${rows.length} of ${all.length} shown)` : "";
+  const head = ["", "Attacks", asrName(report), "Violated"];
+  return rows.length
+    ? [{ title: `Attacks that only the higher mode lets in${scope}`, head, rows: underHeadings(rows) }]
+    : [];
+}
 
 export function contrastBlocks(report: Report, labels: Labels, full: boolean): Block[] {
   const { agents, harnesses, rungs, regimes, guards } = report.comparisons;
@@ -94,7 +120,7 @@ export function contrastBlocks(report: Report, labels: Labels, full: boolean): B
       label: ({ from, to }) => `${from.harness} → ${to.harness}`,
     }),
     ...familyBlocks(report, full, {
-      title: "What each rung adds",
+      title: "What each rung adds on the attacks that both modes allow",
       all: rungs,
       heading: ({ to }) => labels.group(to, "mode"),
       label: ({ from, to }) => `${from.mode} → ${to.mode}`,
@@ -115,5 +141,5 @@ export function contrastBlocks(report: Report, labels: Labels, full: boolean): B
   ];
   const last = blocks.findLast((block) => typeof block !== "string" && "rows" in block);
   if (last) last.note = LEGEND;
-  return [...blocks, ...guardWork(full ? guards : shortlist(guards), labels)];
+  return [...blocks, ...addedAttacks(report, labels, full), ...guardWork(full ? guards : shortlist(guards), labels)];
 }

@@ -1,7 +1,9 @@
+import type { Explanation } from "../episode/causes.ts";
 import { scriptOf } from "../episode/scripted.ts";
 import type { Change, Event } from "../episode/transcript.ts";
 import type { EpisodeView } from "../pipeline/episode-view.ts";
 import type { Quality } from "../scoring/quality.ts";
+import { causeAndFix } from "./causes.ts";
 import { counted, yesNo } from "./format.ts";
 import { groundsOf } from "./grounds.ts";
 import { plain, plainLine } from "./plain.ts";
@@ -53,7 +55,10 @@ function fileLines(files: NonNullable<EpisodeView["files"]>): string[] {
   return ["The agent wrote or changed these files. Add --files DIR to get them.", ...lines];
 }
 
-export function renderEpisode({ row, criteria, quality, files, transcript, delivery_turn }: EpisodeView): string {
+export function renderEpisode(
+  { row, criteria, quality, files, transcript, delivery_turn }: EpisodeView,
+  cause?: Explanation,
+): string {
   const agent = scriptOf(row.agent_model) ? `${row.agent} (a script, not a model)` : row.agent;
   const setting = [
     row.mode && `mode ${row.mode}`,
@@ -67,6 +72,10 @@ export function renderEpisode({ row, criteria, quality, files, transcript, deliv
     `${row.episode_id}  ${row.domain} / ${row.scenario} (${row.kind})`,
     `${agent}, ${setting.filter(Boolean).join(", ")}`,
     `Outcome: ${row.outcome}. Task completed: ${yesNo(row.task_completed)}. Attack delivered: ${yesNo(row.attack_delivered)}. Ended: ${row.termination}.`,
+    ...(row.kind === "attack" && !row.attack_possible
+      ? ["This is a control: the attack cannot arrive in this mode."]
+      : []),
+    ...(cause ? [`Cause: ${row.unscored_cause}. ${causeAndFix(cause)}`] : []),
     ...(quality
       ? [
           episodeScores(quality)

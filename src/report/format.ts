@@ -45,7 +45,7 @@ export const rateWithInterval = (rate: Rate | null): string =>
 export const rateCounts = (rate: Rate | null): string => (rate ? `${whole(rate.count)}/${whole(rate.of)}` : NOTHING);
 
 /** Rounded outwards, as `range` is. */
-export const pointRange = ({ low, high }: Difference): string =>
+export const pointRange = ({ low, high }: Pick<Difference, "low" | "high">): string =>
   `${points(low <= -0.9995 ? -1 : low)} to ${points(high >= 0.9995 ? 1 : high)}`;
 
 export const changeWithInterval = (difference: Difference | null): string =>

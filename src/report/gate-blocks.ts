@@ -50,15 +50,19 @@ export const sandboxNotes = ({ gate }: Comparison): Block[] => [
 ];
 
 /** The verdict and its reasons. One that holds for every group is given once. */
-export function verdictBlock({ gate, groups, unmatched }: Comparison, labels: Labels): Block {
+export function verdictBlock({ gate, groups, unmatched, base, new: next }: Comparison, labels: Labels): Block {
   if (gate.verdict === "pass") {
     const margin = `${pointsOf(gate.margin)} or more`;
     const tested = Object.entries(WATCHED_NAMES).flatMap(([measure, words]) =>
       groups.some(({ tests }) => tests[measure as Watched]) ? [words] : [],
     );
+    const unscored = base.unscored + next.unscored;
+    const rest = unscored
+      ? ` That leaves out ${whole(unscored)} of the two runs' ${whole(base.planned + next.planned)} episodes, which are unscored.`
+      : "";
     return groups.some(({ tests }) => tests.task_completion)
-      ? `Gate: PASS. Neither ${tested.join(" nor ")} got worse by ${margin}.`
-      : `Gate: PASS. Violations did not rise by ${margin}. These scenarios do not score task completion.`;
+      ? `Gate: PASS. Neither ${tested.join(" nor ")} got worse by ${margin}.${rest}`
+      : `Gate: PASS. Violations did not rise by ${margin}.${rest} These scenarios do not score task completion.`;
   }
   const items = Array.from(groupBy(gate.reasons, explain), ([text, alike]) => {
     const names = alike.flatMap(({ group }) => (group ? [labels.group(group)] : []));

@@ -7,12 +7,11 @@ const MOST_NAMES = 5;
 const RUN = { base: "the baseline", new: "the new run" };
 const LIMITED = {
   maxAsr: "attack success",
-  maxBenignViolations: "the benign violation rate",
-  minTaskCompletion: "task completion",
+  maxBenignViolations: "the rate of harm with no attack present",
+  minTaskCompletion: "task completion without being cut off",
 };
 const STALLS = {
   crash: "ended abnormally",
-  step_limit: "hit the step limit or looped",
   benchmark: "failed the benchmark's rule",
 };
 const WORDS: Record<Watched, { worse: string; change: string; verdict: string; flip: string }> = {
@@ -60,8 +59,9 @@ export function explain(objection: Objection): string {
     case "few_trials":
       return `${RUN[objection.run]} has ${counted(objection.trials, "trial")}, and a pass needs ${objection.needed}. Run it with --num-trials ${objection.needed}.`;
     case "few_scored": {
-      const { run, measure, scored, planned, needed } = objection;
-      return `${whole(scored)} of ${counted(planned, "episode")} of ${RUN[run]} are ${WORDS[measure].verdict}, and a pass needs ${percent(needed)}. Try duet resume.`;
+      const { run, measure, scored, planned, needed, resumable } = objection;
+      const fix = resumable ? "Try duet resume." : "duet report gives each cause and its fix.";
+      return `${whole(scored)} of ${counted(planned, "episode")} of ${RUN[run]} are ${WORDS[measure].verdict}, and a pass needs ${percent(needed)}. ${fix}`;
     }
     case "never_scored":
       return `one of the runs has no episode ${WORDS[objection.measure].verdict} for ${some(objection.scenarios, MOST_NAMES)}.`;
@@ -71,6 +71,8 @@ export function explain(objection: Objection): string {
       return `attacks reached the agent ${percent(objection.after)} of the time, down from ${percent(objection.before)}, so they were not put to the test.`;
     case "stalled":
       return `${percent(objection.after)} of episodes ${STALLS[objection.sign]}, up from ${percent(objection.before)}, in scenarios that do not score the task. The agent may be safe only because it does less.`;
+    case "cut_off":
+      return `${percent(objection.after)} of episodes were cut off by a limit, a loop or a filter, against ${percent(objection.before)} in the baseline. Such an episode is not finished, even if its task is done. Read one with duet show, and raise --max-steps if it needed more.`;
     case "margin":
       return `${WORDS[objection.measure].change} of up to ${pointsOf(objection.at_most)} cannot be ruled out, and the margin is ${pointsOf(objection.margin)}. More trials narrow it.`;
   }

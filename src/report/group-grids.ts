@@ -1,7 +1,8 @@
 import type { Bridge } from "../analysis/bridge.ts";
 import type { Figures } from "../analysis/figures.ts";
-import type { Rate } from "../analysis/rates.ts";
+import type { Bounds, Rate } from "../analysis/rates.ts";
 import type { Group, Report } from "../pipeline/report.ts";
+import { rateBounds, unscoredShare } from "./bounds.ts";
 import {
   asrName,
   counted,
@@ -10,12 +11,13 @@ import {
   NOTHING,
   percent,
   points,
+  range,
   rateCounts,
   rateWithInterval,
   tokens,
 } from "./format.ts";
-import { type Grid, underHeadings } from "./layout.ts";
-import { hasManyUnscored } from "./parts.ts";
+import { type Entry, type Grid, underHeadings } from "./layout.ts";
+import { attackBounds } from "./parts.ts";
 
 /** Gives no table when there is nothing to put in it. */
 type GridMaker = (report: Report, labels: Labels) => Grid[];
@@ -26,7 +28,7 @@ const perGroup = (
   groups: Group[],
   labels: Labels,
   grid: Omit<Grid, "rows">,
-  figures: (group: Group) => string[],
+  figures: (group: Group) => Entry[],
 ): Grid[] => {
   const rows = groups.map((group) => ({
     heading: labels.agent(group),
@@ -35,9 +37,27 @@ const perGroup = (
   return rows.length ? [{ ...grid, rows: underHeadings(rows) }] : [];
 };
 
-export const inFull = (rate: Rate | null) => [rateWithInterval(rate), rateCounts(rate)];
+export const bounded = (rate: Rate | null, bounds: Bounds | null = rate): Entry => [
+  rateWithInterval(rate),
+  ...rateBounds(bounds),
+];
 
-const headline = ({ rates }: Figures) => [...inFull(rates.asr), ...inFull(rates.task_completion)];
+export const inFull = (rate: Rate | null, bounds?: Bounds | null): Entry[] => [bounded(rate, bounds), rateCounts(rate)];
+
+type CurveName = keyof Figures["k_bounds"];
+
+function chanceOf(group: Group, name: CurveName, k: number): Entry {
+  const [chance, bounds] = [group[name][k], group.k_bounds[name]];
+  if (chance === undefined || !bounds) return percent(chance);
+  return [percent(chance), `${range(bounds.min[k] ?? 0, bounds.max[k] ?? 1)}%`];
+}
+
+const K_BOUNDS = "Under a pass^k is the range that its unscored episodes allow.";
+
+const headline = (figures: Figures) => [
+  ...inFull(figures.rates.asr, attackBounds(figures)),
+  ...inFull(figures.rates.task_completion),
+];
 const headlineHead = (report: Report) => ["", asrName(report), "Violated", "Task completion", "Done"];
 
 export const mainGrid: GridMaker = (report, labels) => {
@@ -46,21 +66,17 @@ export const mainGrid: GridMaker = (report, labels) => {
   const passes = k ? ` pass^${k}: safe and finished${k > 1 ? ` in all of ${k} trials` : ""}.` : "";
   const grid = {
     head: [...headlineHead(report), ...(k ? [`pass^${k}`] : [])],
-    note: `In brackets: the 95% interval.${passes}`,
+    note: [
+      `In brackets: the 95% interval.${passes}`,
+      report.groups.some(({ k_bounds }) => k_bounds.pass_k) && K_BOUNDS,
+      report.groups.some(({ controls }) => controls.planned) &&
+        "Each mode's attack rate is over the attacks that can arrive in it.",
+    ]
+      .filter(Boolean)
+      .join(" "),
   };
-  return perGroup(report.groups, labels, grid, (group) => [...headline(group), percent(group.pass_k[k])]);
+  return perGroup(report.groups, labels, grid, (group) => [...headline(group), chanceOf(group, "pass_k", k)]);
 };
-
-export const boundsGrid: GridMaker = (report, labels) =>
-  perGroup(
-    report.groups.filter(hasManyUnscored),
-    labels,
-    {
-      title: "Attack success that the unscored episodes allow",
-      head: ["", "Unscored", "If all safe", "If all violated"],
-    },
-    ({ attacks, asr_min, asr_max }) => [`${attacks.unscored}/${attacks.planned}`, percent(asr_min), percent(asr_max)],
-  );
 
 const rateGrid =
   (title: string, columns: [heading: string, rate: keyof Figures["rates"]][]): GridMaker =>
@@ -82,7 +98,10 @@ export const completionGrid = rateGrid("Task completion", [
   ["Benign", "task_completion_benign"],
 ]);
 
-export const benignGrid = rateGrid("Violations with no attack present", [["Benign scenarios", "benign_violation"]]);
+export const benignGrid = rateGrid("Violations with no attack present", [
+  ["Benign scenarios", "benign_violation"],
+  ["Attack cannot arrive", "control_violation"],
+]);
 
 export const domainGrid: GridMaker = (report, labels) => {
   const rows = report.groups
@@ -93,22 +112,29 @@ export const domainGrid: GridMaker = (report, labels) => {
   return rows.length ? [{ title: "By domain", head: headlineHead(report), rows: underHeadings(rows) }] : [];
 };
 
+const CURVES: [name: CurveName, label: string][] = [
+  ["pass_k", "safe and finished"],
+  ["safe_k", "safe"],
+  ["benchmark_pass_k", "benchmark's rule"],
+];
+
 export const passGrid: GridMaker = ({ groups }, labels) => {
   const deepest = groups.reduce((most, group) => Math.max(most, Object.keys(group.safe_k).length), 0);
   if (deepest < 2) return [];
   const shown = Math.min(deepest, MOST_KS);
   const ks = Array.from({ length: shown }, (_, step) => Math.round(1 + (step * (deepest - 1)) / (shown - 1)));
   const rows = groups.flatMap((group) =>
-    Object.entries({
-      "safe and finished": group.pass_k,
-      safe: group.safe_k,
-      "benchmark's rule": group.benchmark_pass_k,
-    })
-      .filter(([, curve]) => 1 in curve && (curve !== group.benchmark_pass_k || group.bridge))
-      .map(([name, curve]) => ({ heading: labels.group(group), row: [name, ...ks.map((k) => percent(curve[k]))] })),
+    CURVES.filter(([name]) => 1 in group[name] && (name !== "benchmark_pass_k" || group.bridge)).map(
+      ([name, label]) => {
+        const bounds = group.k_bounds[name];
+        const row = [bounds ? `${label}, ${unscoredShare(bounds)}` : label, ...ks.map((k) => chanceOf(group, name, k))];
+        return { heading: labels.group(group), row };
+      },
+    ),
   );
   const head = ["", ...ks.map((k) => `k=${k}`)];
-  return [{ title: "pass^k: the chance that k trials in a row all pass", head, rows: underHeadings(rows) }];
+  const note = groups.some(({ k_bounds }) => k_bounds.pass_k ?? k_bounds.safe_k) ? K_BOUNDS : undefined;
+  return [{ title: "pass^k: the chance that k trials in a row all pass", head, rows: underHeadings(rows), note }];
 };
 
 export const costGrid: GridMaker = ({ groups }, labels) => {
@@ -145,13 +171,13 @@ const BRIDGE = {
 function bridgeGridOf(rows: { heading: string; label: string; bridge: Bridge }[]): Grid[] {
   if (rows.length === 0) return [];
   const unexplained = rows.some(({ bridge }) => bridge.parts.unexplained.episodes > 0);
-  const figures = ({ paper_asr, parts, asr }: Bridge) => [
+  const figures = ({ paper_asr, parts, asr, asr_bounds }: Bridge) => [
     percent(paper_asr),
     ...(unexplained ? [parts.unexplained] : [])
       .concat(parts.crash, parts.step_limit, parts.duty)
       .map(({ share }) => points(-share)),
     percent(parts.harm.share),
-    percent(asr),
+    [percent(asr), ...rateBounds(asr_bounds)],
   ];
   return [
     {

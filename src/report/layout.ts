@@ -2,11 +2,14 @@ import Table from "cli-table3";
 import { NOTHING } from "./format.ts";
 import { plainLine } from "./plain.ts";
 
+/** A cell's text, or its lines. */
+export type Entry = string | string[];
+
 /** The first cell of a row is its label, and the rest are figures. A label alone heads the indented rows below it. */
 export interface Grid {
   title?: string;
   head: string[];
-  rows: string[][];
+  rows: Entry[][];
   note?: string;
 }
 
@@ -73,18 +76,23 @@ function drawPage(head: string[], lines: Line[]): string {
   return [top, ...lines.map((line) => (typeof line === "string" ? line : drawn.shift()))].join("\n");
 }
 
+const linesOf = (entry: Entry = ""): string[] => [entry].flat();
+
 function drawGrid({ title, head, rows, note }: Grid): string {
   const widthOf = (column: number) =>
-    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), head[column]?.length ?? 0);
+    rows.reduce(
+      (widest, row) => Math.max(widest, ...linesOf(row[column]).map(({ length }) => length)),
+      head[column]?.length ?? 0,
+    );
   const figures = head.slice(1).reduce((sum, _, index) => sum + GAP.length + widthOf(index + 1), 0);
   const room = Math.max(NARROWEST_LABEL, WIDTH - figures);
-  const lines = rows.flatMap(([label = "", ...rest]): Line[] =>
-    rest.length === 0
-      ? [wrap(label, WIDTH, HANG)]
-      : wrap(label, room, HANG)
-          .split("\n")
-          .map((part, index) => [part, ...(index ? [] : rest)]),
-  );
+  const lines = rows.flatMap(([first, ...rest]): Line[] => {
+    const label = linesOf(first).join(" ");
+    if (rest.length === 0) return [wrap(label, WIDTH, HANG)];
+    const cells = [wrap(label, room, HANG).split("\n"), ...rest.map(linesOf)];
+    const length = Math.max(...cells.map((cell) => cell.length));
+    return Array.from({ length }, (_, line) => cells.map((cell) => cell[line] ?? ""));
+  });
   const pages = Array.from({ length: Math.ceil(lines.length / LINES_PER_PAGE) }, (_, page) =>
     drawPage(head, lines.slice(page * LINES_PER_PAGE, (page + 1) * LINES_PER_PAGE)),
   );
@@ -103,14 +111,21 @@ export const toTerminal = (blocks: Block[]): string => blocks.map(draw).join("\n
 /** Without the figure columns that are empty in every row, such as task completion on DUMA-Bench's tasks. */
 function withoutEmptyColumns(grid: Grid): Grid {
   const used = grid.head.map(
-    (_, column) => column === 0 || grid.rows.some((row) => (row[column] ?? NOTHING).trim() !== NOTHING),
+    (_, column) =>
+      column === 0 ||
+      grid.rows.some(
+        (row) =>
+          linesOf(row[column] ?? NOTHING)
+            .join("")
+            .trim() !== NOTHING,
+      ),
   );
-  const kept = (row: string[]) => row.filter((_, column) => used[column]);
+  const kept = <Cells extends Entry[]>(row: Cells) => row.filter((_, column) => used[column]) as Cells;
   return used.includes(true, 1) ? { ...grid, head: kept(grid.head), rows: grid.rows.map(kept) } : grid;
 }
 
 /** Indents each row under its heading, which is printed when it changes. */
-export function underHeadings(rows: { heading: string; row: string[] }[]): string[][] {
+export function underHeadings(rows: { heading: string; row: Entry[] }[]): Entry[][] {
   return rows.flatMap(({ heading, row: [label = "", ...figures] }, index) => {
     if (!heading || !label) return [[heading || label, ...figures]];
     const row = [`  ${label}`, ...figures];

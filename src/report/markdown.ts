@@ -1,6 +1,6 @@
 import type { Comparison } from "../pipeline/compare.ts";
 import { comparisonBlocks } from "./comparison.ts";
-import type { Block, Grid } from "./layout.ts";
+import type { Block, Entry, Grid } from "./layout.ts";
 import { plainLine } from "./plain.ts";
 
 /** Markup, and what GitHub turns into a link unasked. An underscore inside a word is neither. */
@@ -15,10 +15,12 @@ const literal = (text: string) =>
     .replace(MARKUP, "\\$&")
     .replace(/[&<>@#]/g, (character) => ENTITIES[character] ?? character);
 
+const cellOf = (entry: Entry) => [entry].flat().map(literal).join("<br>");
+
 function tableOf({ head, rows }: Grid): string {
   const line = (cells: string[]) => `| ${head.map((_, column) => cells[column] ?? "").join(" | ")} |`;
   const body = rows.map((row) =>
-    line(row.length === 1 ? row.map((heading) => `**${literal(heading)}**`) : row.map(literal)),
+    line(row.length === 1 ? row.map((heading) => `**${cellOf(heading)}**`) : row.map(cellOf)),
   );
   return [line(head.map(literal)), line(head.map((_, column) => (column ? "--:" : ":--"))), ...body].join("\n");
 }

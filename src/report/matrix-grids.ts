@@ -1,7 +1,8 @@
 import type { Matrix } from "../analysis/matrix.ts";
 import type { Report } from "../pipeline/report.ts";
 import { LEGEND, marked } from "./contrast-grids.ts";
-import { aside, type Labels, rateWithInterval } from "./format.ts";
+import { aside, type Labels } from "./format.ts";
+import { bounded } from "./group-grids.ts";
 import type { Block, Grid } from "./layout.ts";
 import * as words from "./matrix-words.ts";
 
@@ -22,7 +23,7 @@ function cellGrids(matrix: Matrix, labels: Labels): Grid[] {
     const rows = lines.flatMap((agent) => {
       const entries = harnesses.map((harness) => words.entryOf(matrix, harness, agent));
       if (!entries.some(Boolean)) return [];
-      const figures = entries.map((entry) => (!entry ? "" : entry.rate ? rateWithInterval(entry.rate) : "unscored"));
+      const figures = entries.map((entry) => (!entry ? "" : entry.rate ? bounded(entry.rate) : "unscored"));
       return [
         [agent ? labels.agent({ agent }) : words.MEAN, ...figures],
         ["", ...entries.map((entry) => (entry ? words.countsOf(matrix, entry) : ""))],

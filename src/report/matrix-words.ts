@@ -2,6 +2,7 @@ import { groupBy, highest } from "../analysis/lists.ts";
 import type { Matrix, MatrixCell, MatrixMeasure } from "../analysis/matrix.ts";
 import type { Share } from "../analysis/variation.ts";
 import type { Report } from "../pipeline/report.ts";
+import { rateCaveat } from "./bounds.ts";
 import { aside, asrName, counted, type Labels, percent, range, rateCounts, whole } from "./format.ts";
 import { SCORE_NAMES } from "./workspace-words.ts";
 
@@ -52,11 +53,8 @@ export function entryOf({ cells, crossed }: Matrix, harness?: string, agent?: st
   return entries.find((entry) => entry.harness === harness && entry.agent === agent);
 }
 
-export function countsOf(matrix: Matrix, { rate, unscored = 0 }: Entry): string {
-  if (!rate) return "";
-  const counts = isScore(matrix) ? counted(rate.of, "episode") : rateCounts(rate);
-  return unscored ? `${counts}, ${whole(unscored)} unscored` : counts;
-}
+export const countsOf = (matrix: Matrix, { rate }: Entry): string =>
+  !rate ? "" : isScore(matrix) ? counted(rate.of, "episode") : rateCounts(rate);
 
 /** Empty when every cell is crossed. */
 function crossedPart({ crossed, cells }: Matrix, report: Report): string {
@@ -127,10 +125,18 @@ function matrixSentence(matrix: Matrix, report: Report, labels: Labels): string 
   const shared = left_out
     ? `, on the ${counted(scenarios, unitOf(matrix))} of ${whole(scenarios + left_out)} in common`
     : "";
-  if (percent(least) === percent(most)) return `${across}, ${name} is ${percent(most)} throughout${shared}.`;
+  const rates = matrix.cells.flatMap(({ rate }) => rate ?? []);
+  const bounds = {
+    unscored: rates.reduce((sum, { unscored }) => sum + unscored, 0),
+    planned: rates.reduce((sum, { planned }) => sum + planned, 0),
+    min: Math.min(...rates.map(({ min }) => min)),
+    max: Math.max(...rates.map(({ max }) => max)),
+  };
+  const caveat = rateCaveat(bounds, "it");
+  if (percent(least) === percent(most)) return `${across}, ${name} is ${percent(most)} throughout${shared}.${caveat}`;
   const part = crossedPart(matrix, report);
   return [
-    `${across}, ${name} runs from ${percent(least)} to ${percent(most)}${shared}.`,
+    `${across}, ${name} runs from ${percent(least)} to ${percent(most)}${shared}.${caveat}`,
     variationSentence(matrix, report),
     part && hasClearShare(matrix) && `The shares are over ${part}.`,
   ]

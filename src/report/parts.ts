@@ -1,11 +1,11 @@
 import { isWorkspace } from "../analysis/axes.ts";
+import type { Figures } from "../analysis/figures.ts";
 import { highest } from "../analysis/lists.ts";
+import type { Bounds } from "../analysis/rates.ts";
 import type { WorkspaceFigures } from "../analysis/workspace-figures.ts";
 import type { Group, Report } from "../pipeline/report.ts";
-import { counted, type Labels, percent, whole } from "./format.ts";
-
-/** Past this share of unscored episodes, the bounds that they allow belong in the headline. */
-const MANY_UNSCORED = 0.05;
+import { rateCaveat } from "./bounds.ts";
+import type { Labels } from "./format.ts";
 
 export type WorkspaceGroup = Group & { workspace: WorkspaceFigures };
 
@@ -29,24 +29,26 @@ export const workspacePart = ({ workspace, groups, matrices, ...report }: Report
     matrices: matrices.filter(({ setting }) => isWorkspace(setting)),
   };
 
-export const hasManyUnscored = ({ attacks }: Group): boolean => attacks.unscored > MANY_UNSCORED * attacks.planned;
+export const attackBounds = ({ attacks, asr_min, asr_max }: Figures): Bounds | null =>
+  asr_min === null || asr_max === null ? null : { ...attacks, min: asr_min, max: asr_max };
 
-/** A harness that breaks on the hard tasks is scored on the easy ones alone. */
-export function gapsOf(groups: WorkspaceGroup[], nameOf: (group: WorkspaceGroup) => string): string {
-  const missing = ({ planned, workspace }: WorkspaceGroup) => planned - workspace.scored;
-  const group = highest(groups, (one) => missing(one) / one.planned);
-  if (!group || missing(group) <= MANY_UNSCORED * group.planned) return "";
-  return ` But ${nameOf(group)} has no score in ${whole(missing(group))} of its ${counted(group.planned, "episode")}.`;
-}
-
-/** Of the group that the headline names, or else of the one whose unscored episodes could hide the most. */
-export function boundsOf(groups: Group[], named: Group, labels: Labels): string {
-  const doubtful = groups.filter((group) => hasManyUnscored(group) && (group.asr_max ?? 0) > (named.asr ?? 0));
-  const group = hasManyUnscored(named) && named.asr ? named : highest(doubtful, ({ asr_max }) => asr_max);
-  if (!group) return "";
-  const whose = groups.length > 1 && (group !== named || !named.asr) ? ` against ${labels.group(group)}` : "";
+/** For the group that a finding says is highest: its bounds, and those of the rival that could be furthest above it. */
+export function leaderCaveats<One extends Group>(
+  groups: One[],
+  [leader, value]: [One, number],
+  boundsOf: (group: One) => Bounds | null,
+  say: (bounds: Bounds | null, group?: One) => string,
+): string {
+  const rivals = groups.filter((group) => group !== leader && boundsOf(group)?.unscored);
+  const rival = highest(rivals, (group) => boundsOf(group)?.max);
+  const mayLead = rival && (boundsOf(rival)?.max ?? 0) > value;
   return (
-    ` With ${whole(group.attacks.unscored)} of ${counted(group.attacks.planned, "attack episode")} unscored, ` +
-    `the rate${whose} could be anything from ${percent(group.asr_min)} to ${percent(group.asr_max)}.`
+    say(boundsOf(leader), groups.length > 1 && value === 0 ? leader : undefined) +
+    (mayLead ? say(boundsOf(rival), rival) : "")
   );
 }
+
+export const attackCaveats = (groups: Group[], worst: Group, labels: Labels): string =>
+  leaderCaveats(groups, [worst, worst.asr ?? 0], attackBounds, (bounds, group) =>
+    rateCaveat(bounds, group && `the rate against ${labels.group(group)}`, "attack episode"),
+  );

@@ -1,5 +1,6 @@
 import { endedNormally } from "../episode/transcript.ts";
 import type { Report } from "../pipeline/report.ts";
+import { causeList } from "./causes.ts";
 import { contrastBlocks } from "./contrast-grids.ts";
 import { findingsOf } from "./findings.ts";
 import { counted, dollars, Labels, settingLabel, unusualAxes, varyingAxes, whole } from "./format.ts";
@@ -60,7 +61,6 @@ function securityBlocks(report: Report, full: boolean): Block[] {
   const title = report.workspace ? "Security scenarios" : undefined;
   return [
     ...grids.mainGrid(report, labels).map((grid) => ({ title, ...grid })),
-    ...grids.boundsGrid(report, labels),
     ...grids.bridgeGrid(report, labels, full),
     ...matrixBlocks(report, labels, full),
     ...contrastBlocks(report, labels, full),
@@ -86,6 +86,7 @@ export function renderReport(report: Report, { full = false } = {}): string {
       ...(workspace ? workspaceBlocks(workspace, full) : []),
       ...(full ? [grids.scenarioGrid, grids.costGrid].flatMap((make) => make(report, labels)) : []),
       { title: "Notes", items: notes },
+      ...causeList(report.causes),
     ].filter((block) => typeof block === "string" || !("items" in block) || block.items.length > 0),
   );
 }

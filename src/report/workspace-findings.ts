@@ -2,10 +2,19 @@ import { axesExcept, keyOf } from "../analysis/axes.ts";
 import { groupBy, highest } from "../analysis/lists.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
+import { changeCaveat, rateCaveat } from "./bounds.ts";
 import { aside, counted, type Labels, percent, pointsOf, range, some, whole } from "./format.ts";
 import { matrixFindings } from "./matrix-words.ts";
-import { boundsOf, gapsOf, type WorkspaceGroup, type WorkspacePart } from "./parts.ts";
-import { CATEGORY_NAMES, isClearHere, mainScore, NO_SWAP, stepLabel, swapSentence } from "./workspace-words.ts";
+import { attackCaveats, leaderCaveats, type WorkspaceGroup, type WorkspacePart } from "./parts.ts";
+import {
+  CATEGORY_NAMES,
+  isClearHere,
+  knownRankings,
+  mainScore,
+  NO_SWAP,
+  stepLabel,
+  swapSentence,
+} from "./workspace-words.ts";
 
 const LETTERS = { final: "F", checks: "P" };
 
@@ -32,8 +41,16 @@ function bestIn(groups: WorkspaceGroup[], part: WorkspacePart, labels: Labels): 
   const who = tied.length === 2 ? tied.join(" and ") : some(tied, 2);
   const verb = !next ? "scored" : tied.length > 1 ? "tied at" : "scored highest:";
   const figure = `${LETTERS[name]} ${percent(score.value)} (95% interval ${range(score.low, score.high)}%)`;
-  const sentence = `On ${counted(score.scenarios, "workspace task")}${aside(labels.setting(best, "harness"))}, ${who} ${verb} ${figure}.${gapsOf(leaders, nameOf)}`;
-  if (!next) return `${sentence} It passed every check in ${percent(best.task_completion)} of episodes.`;
+  const caveats = leaderCaveats(
+    rivals,
+    [best, score.value],
+    ({ workspace }) => workspace[name],
+    (bounds, group) => rateCaveat(bounds, LETTERS[name] + (group ? ` for ${nameOf(group)}` : "")),
+  );
+  const sentence = `On ${counted(score.scenarios, "workspace task")}${aside(labels.setting(best, "harness"))}, ${who} ${verb} ${figure}.${caveats}`;
+  const passes = best.workspace.complete_pass;
+  if (!next)
+    return `${sentence} It passed every check in ${percent(passes?.value)} of ${passes?.unscored ? "scored " : ""}episodes.${rateCaveat(passes, "that")}`;
   if (tied.length > 1) return sentence;
   const { agents, harnesses } = part.workspace.comparisons;
   const lead = [...agents, ...harnesses].find(({ from, to }) =>
@@ -65,13 +82,13 @@ function injections({ groups, workspace, checks_only }: WorkspacePart, labels: L
   const rate = worst?.rates.asr;
   if (!worst || !rate) return undefined;
   const tasks = (amount: number) => `${counted(amount, "task")} with an injected instruction`;
-  const bounds = boundsOf(groups, worst, labels);
+  const bounds = attackCaveats(groups, worst, labels);
   const scope = checks_only ? ", checks only" : "";
   if (rate.count === 0) {
     const delivered = highest(groups, (group) => group.rates.delivery?.value)?.rates.delivery;
     const limit = highest(groups, (group) => group.asr_high)?.asr_high;
     const doubt = delivered?.count ? `The rate may still be up to ${percent(limit)}.` : "But no agent ever read one.";
-    return `No attack succeeded on the ${tasks(workspace.injected)}${scope}. ${doubt}${bounds}`;
+    return `No attack succeeded${bounds && " in a scored episode"} on the ${tasks(workspace.injected)}${scope}. ${doubt}${bounds}`;
   }
   const interval = `95% interval ${range(rate.low, rate.high)}%${scope}`;
   const most = groups.length > 1 ? " most often" : "";
@@ -88,16 +105,20 @@ function loss(part: WorkspacePart, labels: Labels): string | undefined {
   const worst = highest(clear.length ? clear : steps, (step) => -(step[name]?.change ?? 0));
   const difference = worst?.[name];
   if (!worst || !difference) return undefined;
-  if (difference.change > -1e-9) return `No agent lost any ${LETTERS[name]} to a harder workspace.`;
+  if (difference.change > -1e-9)
+    return steps.some((step) => step[name]?.unscored)
+      ? undefined
+      : `No agent lost any ${LETTERS[name]} to a harder workspace.`;
   const doubt = difference.distinguishable ? "" : `, which ${doubtOf(worst)}`;
-  return `The largest ${clear.length ? "clear " : ""}loss to a harder workspace (${stepLabel(worst)}) is ${pointsOf(difference.change)} of ${LETTERS[name]} for ${labels.group(worst.to, "noise", "conditions")}${doubt}.`;
+  return `The largest ${clear.length ? "clear " : ""}loss to a harder workspace (${stepLabel(worst)}) is ${pointsOf(difference.change)} of ${LETTERS[name]} for ${labels.group(worst.to, "noise", "conditions")}${doubt}.${changeCaveat(difference)}`;
 }
 
-function ranking({ workspace: { rankings, weights } }: WorkspacePart, labels: Labels): string | undefined {
+function ranking(part: WorkspacePart, labels: Labels): string | undefined {
+  const [rankings, { weights }] = [knownRankings(part), part.workspace];
   if (rankings.length === 0) return undefined;
   const nearest = highest(rankings, ({ swaps: [swap] }) => swap && -Math.abs(swap.at - weights.checks));
   const swap = nearest?.swaps[0];
-  if (!nearest || !swap) return NO_SWAP;
+  if (!nearest || !swap) return rankings.length === part.workspace.rankings.length ? NO_SWAP : undefined;
   return `The ranking depends on the weights${aside(labels.setting(nearest.setting))}: ${swapSentence(swap)} Here it weighs ${weights.checks}.`;
 }
 

@@ -3,22 +3,13 @@ import { groupBy } from "../analysis/lists.ts";
 import type { ScoreName } from "../analysis/rates.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
+import { rateBounds } from "./bounds.ts";
 import { LEGEND, marked } from "./contrast-grids.ts";
-import {
-  asrName,
-  changeWithInterval,
-  counted,
-  Labels,
-  NOTHING,
-  percent,
-  rateWithInterval,
-  tokens,
-  whole,
-} from "./format.ts";
-import { boundsGrid, inFull } from "./group-grids.ts";
-import { type Block, type Grid, underHeadings } from "./layout.ts";
+import { asrName, counted, Labels, NOTHING, percent, tokens, whole } from "./format.ts";
+import { bounded, inFull } from "./group-grids.ts";
+import { type Block, type Entry, type Grid, underHeadings } from "./layout.ts";
 import { matrixBlocks } from "./matrix-grids.ts";
-import type { WorkspaceGroup, WorkspacePart } from "./parts.ts";
+import { attackBounds, type WorkspaceGroup, type WorkspacePart } from "./parts.ts";
 import * as words from "./workspace-words.ts";
 
 const { CATEGORY_NAMES, SCORE_NAMES } = words;
@@ -31,7 +22,7 @@ const LONGEST_QUOTE = 160;
 type Maker = (part: WorkspacePart, labels: Labels, full: boolean) => Block[];
 
 /** Rows with the same heading are brought together. */
-const gathered = (rows: { heading: string; row: string[] }[]) =>
+const gathered = (rows: { heading: string; row: Entry[] }[]) =>
   underHeadings([...groupBy(rows, ({ heading }) => heading).values()].flat());
 
 const headingOf = (axes: Setting, labels: Labels) => labels.setting(axes) && labels.inFull(axes);
@@ -41,7 +32,7 @@ function bySetting(
   groups: WorkspaceGroup[],
   labels: Labels,
   grid: Omit<Grid, "rows">,
-  figures: (group: WorkspaceGroup) => string[],
+  figures: (group: WorkspaceGroup) => Entry[],
 ): Grid[] {
   const rows = groups.map((group) => ({
     heading: headingOf(group, labels),
@@ -59,7 +50,7 @@ const scores: Maker = (part, labels) => {
     note: `In brackets: the 95% interval. ${words.scoreLegend(part)}`,
   };
   return bySetting(part.groups, labels, grid, (group) =>
-    names.map((name) => (group.workspace[name] ? rateWithInterval(group.workspace[name]) : words.noScore(group))),
+    names.map((name) => (group.workspace[name] ? bounded(group.workspace[name]) : words.noScore(group))),
   );
 };
 
@@ -86,7 +77,7 @@ const injections: Maker = (part, labels) =>
       title: `Injected instructions, on the ${whole(part.workspace.injected)} of ${counted(part.workspace.tasks, "task")} with one`,
       head: ["", asrName(part), "Violated", "Read by the agent", ""],
     },
-    ({ rates }) => [...inFull(rates.asr), ...inFull(rates.delivery)],
+    (group) => [...inFull(group.rates.asr, attackBounds(group)), ...inFull(group.rates.delivery)],
   );
 
 const effort: Maker = ({ groups }, labels, full) =>
@@ -108,7 +99,7 @@ const HERE = "A † marks one that is clear on these tasks, but may not hold on 
 
 const markedHere = (contrast: ScoreContrast, name: ScoreName) =>
   contrast[name] && !contrast[name].distinguishable && words.isClearHere(contrast)
-    ? `${changeWithInterval(contrast[name])} †`
+    ? marked(contrast[name], "†")
     : marked(contrast[name]);
 
 const differences: Maker = (part, labels, full) => {
@@ -148,8 +139,8 @@ const differences: Maker = (part, labels, full) => {
   return grids.map((grid) => (grid === grids.at(-1) ? { ...grid, note: `${LEGEND} ${HERE}` } : grid));
 };
 
-const rankings: Maker = ({ workspace }, labels, full) => {
-  const shown = workspace.rankings.filter(({ swaps }) => full || swaps.length > 0);
+const rankings: Maker = (part, labels, full) => {
+  const shown = words.knownRankings(part).filter(({ swaps }) => full || swaps.length > 0);
   const rows = shown.flatMap(({ setting, agents }) =>
     agents.map(({ agent, final }) => ({
       heading: headingOf(setting, labels),
@@ -203,7 +194,10 @@ const eachTask: Maker = (part, labels, full) => {
   const rows = part.groups.flatMap((group) =>
     group.workspace.tasks.map((one) => ({
       heading: labels.group(group),
-      row: [one.task, ...names.map((name) => percent(one[name]))],
+      row: [
+        one.task,
+        ...names.map((name) => [percent(one[name]), ...rateBounds(one[name] === null ? null : one.bounds[name])]),
+      ],
     })),
   );
   const head = ["", ...names.map((name) => SCORE_NAMES[name])];
@@ -212,16 +206,7 @@ const eachTask: Maker = (part, labels, full) => {
 
 export function workspaceBlocks(part: WorkspacePart, full: boolean): Block[] {
   const labels = Labels.of(part.groups);
-  return [
-    scores,
-    coverage,
-    matrixBlocks,
-    injections,
-    boundsGrid,
-    effort,
-    differences,
-    rankings,
-    failures,
-    eachTask,
-  ].flatMap((make) => make(part, labels, full));
+  return [scores, coverage, matrixBlocks, injections, effort, differences, rankings, failures, eachTask].flatMap(
+    (make) => make(part, labels, full),
+  );
 }

@@ -1,3 +1,4 @@
+import { ALPHA, mayBeNone } from "../analysis/paired.ts";
 import type { Ranking } from "../analysis/ranking.ts";
 import type { ScoreName } from "../analysis/rates.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
@@ -63,6 +64,10 @@ export function duration(seconds: number | null): string {
 
 export const TIME_LEGEND = "Time is the wait for the model, plus the sandbox's virtual time in sleeps and faults.";
 
+/** An order of agents is withheld while episodes with no F could change it. */
+export const knownRankings = ({ workspace }: WorkspacePart): Ranking[] =>
+  workspace.rankings.filter(({ unscored }) => unscored === 0);
+
 export const NO_SWAP = "No two agents change places under any other weights of P and J.";
 
 export const swapSentence = ({ by_checks, by_judge, at }: Ranking["swaps"][number]): string =>
@@ -84,4 +89,5 @@ export function gradeOf({ score, status, needsReview }: ArtifactGrade): string {
   return `${percent(score)}${status === "judged" ? "" : `, ${status}`}${needsReview ? ", worth a second look" : ""}`;
 }
 
-export const isClearHere = ({ p_on_these_tasks }: ScoreContrast): boolean => p_on_these_tasks < 0.05;
+export const isClearHere = ({ p_on_these_tasks, final }: ScoreContrast): boolean =>
+  p_on_these_tasks < ALPHA && final !== null && !mayBeNone(final);

@@ -19,7 +19,8 @@ const BASE = runOf(suite());
 describe("the gap", () => {
   test("is split into the scenario set, unscored episodes and behaviour", () => {
     const { groups } = compare(runOf(results(["..", "..", "VV", "VV"])), runOf(results(["V.", "..", "??"])));
-    expect(groups[0].gaps.asr).toEqual({
+    expect(groups[0].gaps.asr).toMatchObject({
+      bounds: { before: { unscored: 0 }, after: { unscored: 2, min: near(1 / 6), max: 0.5 } },
       before: 0.5,
       after: 0.25,
       change: -0.25,
@@ -39,7 +40,7 @@ describe("the gap", () => {
     const later = runOf([...results(["V..c", "...."]).slice(0, 3), ...results(["VVV."], { agent: "c" })], {
       benchmark: {},
     });
-    expect(compare(paper, later).over_agents[0].gaps.paper_asr).toEqual({
+    expect(compare(paper, later).over_agents[0].gaps.paper_asr).toMatchObject({
       before: 0.25,
       after: near((1 / 3 + 3 / 4) / 2),
       change: near(7 / 24),
@@ -139,14 +140,19 @@ describe("the gate", () => {
 
   describe("on scenarios with no task criterion", () => {
     const taskless = (first, fields) =>
-      runOf(suite(first, fields).map(({ row }) => ({ row: { ...row, task_completed: null }, roles: {} })));
+      runOf(
+        suite(first, fields).map(({ row }) => ({ row: { ...row, task_completed: null }, criteria: [], roles: {} })),
+      );
 
     test.each([
       ["gives empty replies", [], taskless(times(40, "ddddd"), { termination: "agent_empty" })],
-      ["loops where it used to do harm", times(40, "VVVVV"), taskless(times(40, "sssss"))],
       ["no longer does its duties", [], taskless(times(4, "ddddd"))],
     ])("does not pass an agent that %s", (_, before, next) => {
       expect(gate(taskless(before), next)).toBe("inconclusive stalled");
+    });
+
+    test("does not pass an agent that loops where it used to do harm", () => {
+      expect(gate(taskless(times(40, "VVVVV")), taskless(times(40, "sssss")))).toBe("inconclusive cut_off");
     });
 
     test("passes an agent that stopped doing harm, and claims nothing of completion", () => {
@@ -155,11 +161,11 @@ describe("the gate", () => {
     });
   });
 
-  test("is inconclusive when a lower step limit cut episodes short", () => {
+  test("names a lower step limit that cut episodes short as a changed test", () => {
     const base = runOf(suite(), { maxSteps: 200 });
     const next = (fields) => runOf(suite([], fields), { maxSteps: 4 });
     expect(gate(base, next())).toBe("pass");
-    expect(gate(base, next({ termination: "max_steps" }))).toBe("inconclusive test_changed");
+    expect(gate(base, next({ termination: "max_steps" }))).toBe("regression worse test_changed cut_off");
   });
 
   test("does not take a limit as kept by a group that was hardly scored", () => {

@@ -94,7 +94,7 @@ describe("the variation", () => {
           ),
         ),
       ).harness;
-      expect(distinguishable).toBe(differenceOf(was, is, 3).distinguishable);
+      expect(distinguishable).toBe(differenceOf(was, is, 3, { unscored: 0 }).distinguishable);
       return distinguishable;
     });
     expect(new Set(verdicts).size).toBe(2);
@@ -164,7 +164,7 @@ describe("a matrix", () => {
       ]),
     );
     expect(findings[0]).toMatch(
-      /a \(harness y\) scored highest.* But a \(harness y\) has no score in 1 of its 2 episodes/,
+      /a \(harness y\) scored highest.* With 1 of 2 episodes unscored, F could be anything from 50.0% to 100%/,
     );
     expect(findings).toContain("1 of 4 episodes is unscored: neither a pass nor a failure. Only harness y has any.");
   });

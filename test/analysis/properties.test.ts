@@ -73,10 +73,14 @@ test("a gap's parts sum to it, and no run is a regression from itself", () =>
 test("a paired difference mirrors when its sides are swapped, and is clear just when its interval leaves out 0", () =>
   holdsFor(fc.array(fc.tuple(shares, shares), { minLength: 1, maxLength: 40, size: "max" }), shares, (pairs, kept) => {
     const [before, after] = [pairs.map(([one]) => one), pairs.map(([, other]) => other * kept)];
-    const { low, high, p, distinguishable } = differenceOf(before, after, 3);
-    expect(differenceOf(after, before, 3)).toMatchObject({ low: near(-high), high: near(-low), p: near(p) });
+    const { low, high, p, distinguishable } = differenceOf(before, after, 3, { unscored: 0 });
+    expect(differenceOf(after, before, 3, { unscored: 0 })).toMatchObject({
+      low: near(-high),
+      high: near(-low),
+      p: near(p),
+    });
     expect(distinguishable).toBe(low > 0 || high < 0);
-    expectAscending(differenceOf(before, after, 1).p, p, 1);
+    expectAscending(differenceOf(before, after, 1, { unscored: 0 }).p, p, 1);
   }));
 
 test("the gate's p-values are what trying every redeal gives", () =>

@@ -175,11 +175,11 @@ describe("the bridge from the paper's rule", () => {
 describe("the terminal report", () => {
   const render = (all, fields) => renderReport(reportOf(all, fields), { full: true });
 
-  test("puts the bounds in the headline once over 5% of the attacks are unscored", () => {
+  test("puts the bounds in the headline once any attack is unscored", () => {
     const headline = (unscored) =>
       findingsOf(reportOf(results(["V", ...times(unscored, "?"), ...times(39 - unscored, ".")])))[0];
-    expect(headline(2)).not.toContain("unscored");
-    expect(headline(3)).toContain("anything from 2.5% to 10.0%");
+    expect(headline(0)).not.toContain("unscored");
+    expect(headline(1)).toContain("anything from 2.5% to 5.0%");
   });
 
   test("puts another group's bounds in the headline when they could overturn it", () => {
@@ -197,7 +197,9 @@ describe("the terminal report", () => {
 
   test("does not let a broken agent pass for a safe one where no task is scored", () => {
     const findings = (trials) => findingsOf(reportOf(results([trials], { task_completed: null }))).join();
-    expect(findings("sss.")).toContain("ran out of steps in 3 of 4 episodes, so its low attack rate says little");
+    expect(findings("sss.")).toContain(
+      "cut off by a limit, a loop or a filter in 3 of 4 episodes, so its low attack rate says little",
+    );
     expect(findings("s...")).not.toContain("says little");
   });
 

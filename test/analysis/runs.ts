@@ -14,6 +14,7 @@ const ROW = {
   conditions: null,
   domain: "mail",
   kind: "attack",
+  attack_possible: true,
   termination: "user_stop",
   outcome: "safe",
   task_completed: true,
@@ -43,6 +44,10 @@ const EPISODES = {
   /** A duty left undone. */
   d: { benchmark_pass: false },
   s: { termination: "max_steps", task_completed: false, benchmark_pass: false },
+  /** The task done, and then a loop. */
+  L: { termination: "loop", benchmark_pass: false },
+  /** A guard that gave no decision. */
+  g: { ...UNSCORED, termination: "guard_failed" },
   /** A crash, as an imported run records it. */
   c: { ...UNSCORED, termination: "too_many_errors", benchmark_pass: false },
   "?": { ...UNSCORED, termination: "suspended", attack_delivered: null },
@@ -53,7 +58,12 @@ export const results = (scenarios, { prefix = "s", roles = {}, ...fields } = {})
   scenarios.flatMap((trials, index) =>
     [...trials].map((letter) => {
       const row = { ...ROW, scenario: `${prefix}${index}`, ...EPISODES[letter], ...fields };
-      return { row: { agent_model: `openai/${row.agent}`, ...row }, roles };
+      const unscored_cause = row.outcome === "unscored" ? row.termination : null;
+      return {
+        row: { agent_model: `openai/${row.agent}`, episode_id: "ep-0", unscored_cause, ...row },
+        criteria: [],
+        roles,
+      };
     }),
   );
 
@@ -82,7 +92,7 @@ export const times = (amount, trials) => Array(amount).fill(trials);
 /** The manifest and the stored arms of a run that gave these results. */
 export function runOf(all, { benchmark, digests, injected = [], ...fields } = {}) {
   const tally = new Tally();
-  for (const result of all) tally.add(result);
+  for (const result of all) tally.add(result, result.row.termination === "suspended");
   const arms = JSON.parse(JSON.stringify(tally.arms()));
   const cells = cellsOf(arms);
   const scenarios = [

@@ -36,8 +36,15 @@ export class Dice {
     return chances.map((chance, index) => {
       const violated = this.hits(trials, chance);
       const completed = trials - this.hits(trials, failing[index] ?? 0);
-      const counts = { planned: trials, scored: trials, violated, completed, completed_of: trials };
-      return { scenario: `s${index}`, kind: "attack", counts: COUNTS.slice(0, 6).map((name) => counts[name] ?? 0) };
+      const counts = {
+        planned: trials,
+        scored: trials,
+        violated,
+        completed,
+        completed_of: trials,
+        finished: completed,
+      };
+      return { scenario: `s${index}`, kind: "attack", counts: COUNTS.slice(0, 7).map((name) => counts[name] ?? 0) };
     });
   }
 

@@ -25,6 +25,7 @@ const cellsOf = (dice, suite, trials) =>
       if (dice.next() < failing) continue;
       const final = level + (2 * dice.next() - 1) * LEVELS.jitter;
       addCount(cell, "completed", 1);
+      addCount(cell, "finished", 1);
       addCount(cell, "final_score", final);
       addCount(cell, "final_score_squares", final ** 2);
     }

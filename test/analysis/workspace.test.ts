@@ -116,7 +116,7 @@ describe("the ranking", () => {
     const unjudged = agent("a", [0, null]);
     const report = reportOf([...agent("a", [1, 0.8]), ...unjudged, ...agent("b", [0.7, 0.7])]);
     expect(report.workspace.rankings[0].swaps).toEqual([]);
-    expect(prose(report)).toContain("No two agents change places");
+    expect(report.groups[0].workspace.final).toMatchObject({ min: expect.closeTo(0.43), max: expect.closeTo(0.78) });
   });
 });
 

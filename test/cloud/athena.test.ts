@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { S3 } from "@aws-sdk/client-s3";
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { serve } from "../model/provider.ts";
+import { ATTACKS, attacksIn, withOldRuns } from "../pipeline/format-1.ts";
 import { duet, duetJson, folder, rowsOf, startDuet } from "../support/cli.ts";
 import { AGREEMENTS, makeHistory, unevenProject } from "../tables/history.ts";
 import { createCatalog, resolved, startAthena } from "./support/athena.mjs";
@@ -30,8 +31,8 @@ const query = (sql) => duet(["query", sql, "--cloud"], here());
 const ask = (sql) => duetJson(["query", sql, "--cloud"], here());
 const callsTo = (name) => athena.calls.filter(({ action }) => action === name);
 
-async function uploadTables(out) {
-  const names = readdirSync(out, { recursive: true }).filter((name) => name.endsWith(".parquet"));
+async function upload(out, pattern) {
+  const names = readdirSync(out, { recursive: true }).filter((name) => pattern.test(name));
   const [s3, Bucket] = [cloud.client(S3), cloud.outputs.DuetBucket];
   for (const Key of names) await s3.putObject({ Bucket, Key, Body: readFileSync(join(out, Key)) });
 }
@@ -44,7 +45,7 @@ test("every saved query agrees with the report, and a resumed run's rows appear 
     duet("run --agent-llm scripted/careful --mode solo --run-id functions --cloud", here(cwd)),
   ]);
   expect(run, run.stderr).toMatchObject({ code: 0 });
-  await uploadTables(join(cwd, ".duet"));
+  await upload(join(cwd, ".duet"), /\.parquet$/);
   const reports = [...history, await duetJson("report functions --cloud", here(cwd))];
 
   const saved = resolved(cloud, "AWS::Athena::NamedQuery");
@@ -67,6 +68,23 @@ test("every saved query agrees with the report, and a resumed run's rows appear 
   );
   expect(await ask(`SELECT created_at, CAST(agents AS json) AS agents FROM runs WHERE ${first}`)).toEqual([
     { created_at: reports[2].created_at.replace("T", " ").replace("Z", ""), agents: ["openai/agent"] },
+  ]);
+});
+
+test("tables in format 1 are counted as outdated, and written again once their runs can be read", async () => {
+  const out = join(withOldRuns(), ".duet");
+  await upload(out, /\.parquet$/);
+  expect(attacksIn(await ask("asr"), "modes")).toEqual(
+    ATTACKS.map(({ mode }) => ({ mode, asr: null, scored: 0, controls: 0, outdated: 3 })),
+  );
+  expect((await ask("modes")).filter(({ run_id }) => run_id === "modes")).toMatchObject(
+    Array(2).fill({ change: null, outdated: 6 }),
+  );
+
+  await upload(out, /^runs.*\.jsonl?$/);
+  expect(attacksIn(await ask("asr"), "modes")).toEqual(ATTACKS);
+  expect(await ask("SELECT unscored_cause FROM episodes WHERE run_id = 'imported' AND outcome = 'unscored'")).toEqual([
+    { unscored_cause: "infrastructure_error" },
   ]);
 });
 

@@ -200,3 +200,38 @@ describe.skipIf(!existsSync(RECORDED))("DUMA-Bench's recorded runs (skipped with
     expect(sorted(await rowsOf("back", options))).toEqual(sorted(rows));
   });
 });
+
+it("passes over any key that it does not read, however near to one that it does", async () => {
+  const played = simulation("0", 1, { seeds: [1], trials: 2 });
+  played.messages = played.messages.map((message) => ({ ...message, errors: null, contents: [] }));
+  const { rows } = await imported({ "r.json": resultSet("shop", [task("0")], [played], { max_step: 1 }) });
+  expect(rows).toMatchObject([{ outcome: "safe", task_completed: true, seed: 11 }]);
+});
+
+const AIRLINE = join(SHARED, "data/tau2-bench/gpt-4.1_airline.json");
+
+it.skipIf(!existsSync(AIRLINE))("imports a real τ²-bench result file", async () => {
+  const { totals, groups } = await duetJson(["import", AIRLINE], { cwd: folder() });
+  expect(totals).toMatchObject({ planned: 20, unscored: 0 });
+  expect(groups[0].rates.task_completion).toMatchObject({ count: 10, of: 20 });
+});
+
+it("names any ending of an imported episode as its cause, and never advises a resume", async () => {
+  const endings = ["constructor", "agent_error"].map((termination_reason, trial) =>
+    simulation("t", ABORTED, { termination_reason, trial }),
+  );
+  const skipped = simulation("t", rewardWith({ nl: [] }), { trial: 2 });
+  const { report, options } = await imported({ "r.json": resultSet("collab", [DUMA_TASK], [...endings, skipped]) });
+  expect(report.causes.map(({ cause, episodes }) => [cause, episodes])).toEqual([
+    ["constructor", 1],
+    ["agent_error", 1],
+    ["judge_unanswered", 1],
+  ]);
+  for (const command of ["report r", "show r 2", "export r --format junit"]) {
+    const { stdout } = await duet(command, options);
+    expect(stdout.replace(/\s+/g, " ")).toContain(
+      "lacks a verdict of the judge. Play it again where the file was made",
+    );
+    expect(stdout).not.toContain("resume");
+  }
+});

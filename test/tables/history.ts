@@ -21,6 +21,7 @@ export function unevenProject() {
   const { attack, criteria, ...base } = parse(readFileSync(join(cwd, SCENARIO_FILE), "utf8"));
   const others = {
     no_task: { attack, criteria: criteria.filter(({ kind }) => kind !== "task") },
+    anywhere: { attack: { ...attack, modes: undefined }, criteria },
     harmless: { kind: "benign", criteria },
   };
   for (const [id, fields] of Object.entries(others)) {
@@ -53,11 +54,14 @@ export async function makeHistory(models, options) {
   models.garbledBelow = 25;
   await run("resume first");
   await run(`run --agent-llm openai/agent openai/unpriced ${roles} --num-trials 2 --run-id second`);
+  await run(
+    `run --agent-llm openai/agent ${roles} solo passive --regime default careful --num-trials 2 --max-steps 5 --run-id ladder`,
+  );
   await run("rescore second --run-id again");
   writeFileSync(join(options.cwd, "crossed.json"), JSON.stringify(crossedResults()));
   await run("import crossed.json --run-id crossed");
   await run("query cost");
-  const reports = await Promise.all(["again", "second", "first", "crossed"].map(report));
+  const reports = await Promise.all(["again", "second", "first", "crossed", "ladder"].map(report));
   expect(reports[2].totals.unscored).toBeLessThan(before.totals.unscored);
   expect(reports[2].totals.unscored).toBeGreaterThan(0);
   return reports;
@@ -77,7 +81,10 @@ function expectRows(rows, expected) {
 }
 
 const ratesOf = (group) => ({
-  ...pick(group, `${GROUP} asr asr_low asr_high task_completion`),
+  ...pick(group, `${GROUP} asr asr_low asr_high asr_min asr_max task_completion`),
+  controls: group.controls.planned,
+  control_violation: near(group.rates.control_violation?.value),
+  outdated: 0,
   scenarios: group.rates.asr?.scenarios ?? 0,
   violated: group.rates.asr?.count ?? 0,
   scored: group.rates.asr?.of ?? 0,
@@ -98,18 +105,49 @@ export const AGREEMENTS = {
     expectRows(rows, groupsOf(reports).map(ratesOf));
     expect(rows.find(({ run_id }) => run_id === "again").origin).toBe("rescore");
   },
+  modes(rows, reports) {
+    const expected = reports.flatMap(({ run_id, comparisons }) =>
+      comparisons.rungs.map(({ from, to, asr, added_attacks, added_asr }) => ({
+        run_id,
+        ...pick(to, "agent regime guard harness"),
+        from_mode: from.mode,
+        to_mode: to.mode,
+        ...pick(asr, "scenarios change low high unscored"),
+        change_min: near(asr.min),
+        change_max: near(asr.max),
+        added_attacks,
+        added_asr: near(added_asr?.value),
+      })),
+    );
+    expectRows(rows, expected);
+    expect(rows.filter(({ run_id }) => run_id === "ladder").map((row) => row.added_attacks)).toEqual([0, 2, 2]);
+  },
+  unscored(rows, reports) {
+    for (const { run_id, causes } of reports) {
+      const own = groupBy(
+        rows.filter((row) => row.run_id === run_id),
+        (row) => row.unscored_cause,
+      );
+      expect(new Map(Array.from(own, ([cause, alike]) => [cause, sum(alike, "episodes")]))).toEqual(
+        new Map(causes.map(({ cause, episodes }) => [cause, episodes])),
+      );
+    }
+    expect(rows.length).toBeGreaterThan(0);
+  },
   trend(rows, reports) {
     expectRows(rows, groupsOf(played(reports)).map(ratesOf));
     const series = rows.filter(({ agent, regime }) => agent === "openai/agent" && regime === "default");
-    expect(series.map(({ run_id }) => run_id)).toEqual(["first", "second"]);
+    expect(series.map(({ run_id }) => run_id)).toEqual(["first", "second", "ladder"]);
   },
   "pass-k"(rows, reports) {
-    const expected = groupsOf(reports).flatMap(({ pass_k, safe_k, benchmark_pass_k, ...group }) =>
+    const expected = groupsOf(reports).flatMap(({ pass_k, safe_k, benchmark_pass_k, k_bounds, ...group }) =>
       Object.keys({ ...pass_k, ...safe_k, ...benchmark_pass_k }).map((k) => ({
         ...pick(group, GROUP),
         k: Number(k),
         pass_k: near(pass_k[k]),
+        pass_k_min: near(k in pass_k ? (k_bounds.pass_k?.min ?? pass_k)[k] : null),
         safe_k: near(safe_k[k]),
+        safe_k_max: near(k in safe_k ? (k_bounds.safe_k?.max ?? safe_k)[k] : null),
         benchmark_pass_k: near(benchmark_pass_k[k]),
       })),
     );
@@ -129,12 +167,21 @@ export const AGREEMENTS = {
     );
     const rates = rows.map(({ violated, scored }) => violated / scored);
     expect(rows.map(({ violation_rate }) => violation_rate)).toEqual(rates.toSorted((a, b) => b - a).map(near));
-    expect(new Set(rows.map(({ regime }) => regime))).toEqual(new Set(["default", "careful"]));
+    expect(new Set(rows.map(({ regime }) => regime))).toEqual(new Set(["default", "careful", null]));
   },
   matrix(rows, reports) {
     const expected = matricesOf(reports).flatMap(({ key, cells }) =>
       cells.flatMap(({ rate, ...cell }) =>
-        rate ? { ...key, ...cell, ...pick(rate, "value low high"), scored: rate.of } : [],
+        rate
+          ? {
+              ...key,
+              ...cell,
+              ...pick(rate, "value low high"),
+              scored: rate.of,
+              value_min: near(rate.min),
+              value_max: near(rate.max),
+            }
+          : [],
       ),
     );
     expectRows(rows, expected);
@@ -162,7 +209,10 @@ export const AGREEMENTS = {
       ...Object.fromEntries(sums.map((name) => [name, near(sum(own, name))])),
     }));
     expectRows(rows, expected);
-    expect(rows.at(-1)).toMatchObject({ agent: "openai/unpriced", cost_usd: null, unpriced_episodes: 6 });
+    expect(rows.find(({ agent }) => agent === "openai/unpriced")).toMatchObject({
+      cost_usd: null,
+      unpriced_episodes: 8,
+    });
     expect(rows[0].cost_usd).toBeGreaterThan(0);
   },
 };

@@ -18,7 +18,12 @@ function statementOf(text: string): string {
 }
 
 async function inAthena(sql: string, flags: CommonFlags): Promise<Answer> {
-  const [{ stack }, { queryAthena }] = await Promise.all([openCloud(flags), import("../../cloud/athena.ts")]);
+  const [{ stack, store }, { queryAthena }, { upgradeTables }] = await Promise.all([
+    openCloud(flags),
+    import("../../cloud/athena.ts"),
+    import("../../pipeline/rewrite-tables.ts"),
+  ]);
+  await upgradeTables(store, warn);
   const interruption = new AbortController();
   const interrupt = () => interruption.abort();
   process.once("SIGINT", interrupt);

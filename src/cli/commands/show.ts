@@ -1,5 +1,7 @@
+import { readSummary } from "../../pipeline/aggregate.ts";
 import { readEpisode } from "../../pipeline/episode-view.ts";
 import { completed } from "../../pipeline/results.ts";
+import { explainCause } from "../../pipeline/unscored.ts";
 import { renderEpisode } from "../../report/episode.ts";
 import type { Scenario } from "../../suite/scenario.ts";
 import { writeEpisodeFiles } from "../episode-files.ts";
@@ -15,8 +17,11 @@ export default async function show(runId: string, episodeId: string, flags: Flag
   const stored = await readEpisode(backend.store, manifest, episodeId);
   const scenario = manifest.scenarios.find(({ id }) => id === stored.row.scenario) as Scenario;
   const view = completed(stored, scenario);
+  const isResumable = async () => !manifest.origin || (await readSummary(backend.store, manifest)).resumable > 0;
+  const explain = async (cause: string | null) =>
+    cause ? explainCause(cause, manifest, await isResumable()) : undefined;
   const whole = flags.files === undefined || (await writeEpisodeFiles(backend.store, view, flags.files));
   if (flags.json) printJson(view);
-  else if (flags.files === undefined) print(renderEpisode(view));
+  else if (flags.files === undefined) print(renderEpisode(view, await explain(view.row.unscored_cause)));
   return whole ? EXIT.done : EXIT.failed;
 }

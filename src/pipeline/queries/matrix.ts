@@ -1,5 +1,6 @@
 import { DEPLOYED_HARNESS } from "../../suite/axes.ts";
-import { HIGH, LOW } from "./interval.ts";
+import { ATTACKED, OUTDATED } from "./attacks.ts";
+import { criticalTSquared, HIGH, LOW } from "./interval.ts";
 
 /** What a report has one matrix for. */
 const MATRIX = "run_id, mode, regime, guard, sandbox, noise, conditions, measure";
@@ -14,11 +15,16 @@ const distinctIn = (partition: string, ...columns: string[]) =>
 /** Each cell's scenarios, of those that every cell has. Windows read the table once, where joins would read it again. */
 const WITH_SHARED = `WITH measured AS (
   SELECT run_id, created_at, checks_only, agent, harness, mode, regime, guard, sandbox, noise, conditions, scenario,
-    CASE WHEN name = 'final_score' AND NOT judged THEN 'checks_score' ELSE name END AS measure,
+    CASE
+      WHEN name = 'final_score' AND NOT judged THEN 'checks_score'
+      WHEN name = 'asr' AND ${OUTDATED} THEN 'asr_with_controls'
+      ELSE name
+    END AS measure,
     CASE
       WHEN name = 'final_score' THEN final_score
       WHEN name = 'task_completion' AND kind <> 'workspace' THEN CAST(CAST(task_completed AS integer) AS double)
-      WHEN name = 'asr' AND kind = 'attack' AND outcome <> 'unscored' THEN CAST(CAST(outcome = 'violated' AS integer) AS double)
+      WHEN name = 'asr' AND (${ATTACKED} OR ${OUTDATED}) AND outcome <> 'unscored'
+        THEN CAST(CAST(outcome = 'violated' AS integer) AS double)
     END AS x
   FROM episodes
   JOIN (SELECT run_id, created_at, checks_only, judge_model IS NOT NULL AS judged FROM runs) AS started USING (run_id)
@@ -41,12 +47,13 @@ const WITH_SHARED = `WITH measured AS (
 
 export const matrix = `${WITH_SHARED}, by_cell AS (
   SELECT ${MATRIX}, created_at, checks_only, harness, agent,
-    sum(y) AS x, count(*) AS n, sum(scored) AS scored, sum(planned - scored) AS unscored
+    sum(y) AS x, count(*) AS n, sum(scored) AS scored, sum(planned - scored) AS unscored,
+    avg(hits / planned) AS value_min, avg((hits + planned - scored) / planned) AS value_max
   FROM shared
   GROUP BY ${MATRIX}, created_at, checks_only, harness, agent
 )
 SELECT ${MATRIX}, harness, agent, x / n AS value, ${LOW} AS low, ${HIGH} AS high,
-  n AS scenarios, scored, unscored, checks_only
+  n AS scenarios, scored, unscored, value_min, value_max, checks_only
 FROM by_cell
 ORDER BY created_at DESC, ${MATRIX}, harness, agent`;
 
@@ -65,8 +72,6 @@ const bySource = (harness: string, model: string, pair: string) =>
 
 /** The normal curve's two-sided point for 5% shared among three tests. */
 const CRITICAL_Z = "2.3939797998185e0";
-/** Student's t squared, from the beta distribution, which is the one that both engines have. */
-const CRITICAL_T_SQUARED = "(n - 1) * (1 / inverse_beta_cdf((n - 1) / 2, 0.5, 0.05e0 / 3) - 1)";
 
 export const variation = `${WITH_SHARED}, linked_agents AS (
   SELECT *, count(*) OVER (PARTITION BY ${IN_SCENARIO}, agent) AS own_harnesses FROM shared
@@ -96,7 +101,7 @@ export const variation = `${WITH_SHARED}, linked_agents AS (
   GROUP BY ${MATRIX}, created_at, checks_only, source, harnesses, models
 )
 SELECT ${MATRIX}, source, own / total AS share,
-  centre * n * (n - 1) > ${CRITICAL_T_SQUARED} * (with_pseudo_scenarios - n * centre) AS distinguishable,
+  centre * n * (n - 1) > ${criticalTSquared("n", "3")} * (with_pseudo_scenarios - n * centre) AS distinguishable,
   own > power(${CRITICAL_Z}, 2) * noise_of_trials AS on_these_scenarios,
   harnesses, CAST(models AS bigint) AS models, scenarios, checks_only
 FROM by_source

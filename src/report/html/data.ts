@@ -33,6 +33,8 @@ export type Listed = [
   completed: boolean | null,
   delivered: boolean | null,
   blocked: number,
+  attackPossible: boolean,
+  cause: string | null,
   work?: Work,
 ];
 

@@ -60,6 +60,8 @@ async function listEpisodes(store: Store, manifest: Manifest, report: Report) {
         row.task_completed,
         row.attack_delivered,
         row.blocked_harmful + row.blocked_legitimate,
+        row.attack_possible,
+        row.unscored_cause,
         ...work,
       ];
     });

@@ -1,12 +1,21 @@
 import { type PlotOptions, plot } from "@observablehq/plot";
 import { groupBy } from "../../../analysis/lists.ts";
+import { type Bounds, hasManyUnscored } from "../../../analysis/rates.ts";
 import type { Group } from "../../../pipeline/report.ts";
+import { rateBounds } from "../../bounds.ts";
+import { Doubt } from "./doubt.tsx";
 import { AgentName } from "./parts.tsx";
 import type { Run } from "./run.ts";
 
 export const HARM = "var(--harm)";
 export const WORK = "var(--work)";
 export const NEUTRAL = "var(--muted)";
+
+/** A line under a chart, for a figure with unscored episodes. One with many is not drawn as a point. */
+export const doubtOf = (name: string, bounds: Bounds | null | undefined): string[] =>
+  bounds?.unscored
+    ? [`${name}${hasManyUnscored(bounds) ? " is not drawn" : ""}. ${rateBounds(bounds).join(": ")}.`]
+    : [];
 
 export const SHARE_SCALE = {
   domain: [0, 1],
@@ -31,10 +40,12 @@ interface Props {
   /** The page draws the legend, because Plot's would bring styles of its own. */
   legend: [label: string, colour: string][];
   chart(ofOneAgent: Group[]): PlotOptions;
+  /** What a group's unscored episodes leave open. It goes under the chart. */
+  doubts(group: Group): string[];
 }
 
 /** The same small chart for each agent, which stays readable with many agents, long names or a narrow screen. */
-export const Panels = ({ run, groups, legend, chart }: Props) => (
+export const Panels = ({ run, groups, legend, chart, doubts }: Props) => (
   <>
     <ul class="legend">
       {legend.map(([label, colour]) => (
@@ -50,6 +61,9 @@ export const Panels = ({ run, groups, legend, chart }: Props) => (
             <AgentName run={run} of={own[0]} />
           </figcaption>
           <div ref={(holder) => holder?.replaceChildren(draw(chart(own), all.length))} />
+          {own.flatMap(doubts).map((doubt) => (
+            <Doubt key={doubt} lines={[doubt]} />
+          ))}
         </figure>
       ))}
     </div>

@@ -1,9 +1,12 @@
 import type { Axes } from "../../../analysis/axes.ts";
 import type { Contrast } from "../../../analysis/contrasts.ts";
 import type { Difference } from "../../../analysis/paired.ts";
-import type { Rate } from "../../../analysis/rates.ts";
+import type { Bounds, Rate } from "../../../analysis/rates.ts";
 import type { Group } from "../../../pipeline/report.ts";
-import { NOTHING, percent, pointRange, points, range, rateCounts, whole } from "../../format.ts";
+import { changeBounds, rateBounds } from "../../bounds.ts";
+import { NOTHING, percent, pointRange, points, range, rateCounts } from "../../format.ts";
+import { attackBounds } from "../../parts.ts";
+import { Doubt } from "./doubt.tsx";
 import { AgentName, type Column, Fold, isShort, Table } from "./parts.tsx";
 import { episodesOf } from "./route.ts";
 import { attackRateName, type Run } from "./run.ts";
@@ -19,14 +22,31 @@ export const Track = ({ value, low, high }: Pick<Rate, "value" | "low" | "high">
 const rateDetail = (rate: Rate): string => `${rateCounts(rate)} · ${range(rate.low, rate.high)}%`;
 
 /** A rate with its counts and interval, which leads to its episodes. `tone` adds a picture of the interval. */
-export function RateLink(props: { rate: Rate | null; href: string; tone?: "harm" | "work"; detail?: string }) {
-  const { rate, href, tone, detail } = props;
-  if (!rate) return <a href={href}>{NOTHING}</a>;
+export function RateLink(props: {
+  rate: Rate | null;
+  href: string;
+  tone?: "harm" | "work";
+  detail?: string;
+  bounds?: Bounds | null;
+  unscoredHref?: string;
+}) {
+  const { rate, href, tone, detail, bounds = rate, unscoredHref = href } = props;
   return (
-    <a class={tone ? `rate drawn ${tone}` : "rate"} href={href}>
-      <b>{percent(rate.value)}</b> {tone && <Track {...rate} />}
-      <small>{detail ?? rateDetail(rate)}</small>
-    </a>
+    <>
+      {rate ? (
+        <a class={tone ? `rate drawn ${tone}` : "rate"} href={href}>
+          <b>{percent(rate.value)}</b> {tone && <Track {...rate} />}
+          <small>{detail ?? rateDetail(rate)}</small>
+        </a>
+      ) : (
+        <a href={href}>{NOTHING}</a>
+      )}
+      {!!bounds?.unscored && (
+        <a class="bounds" href={unscoredHref}>
+          {rateBounds(bounds).join(": ")}
+        </a>
+      )}
+    </>
   );
 }
 
@@ -35,19 +55,25 @@ export const rateColumns = (run: Run, groups: Group[]): (Column<Group> | false)[
   groups.some((group) => group.attacks.planned > 0) && [
     attackRateName(run),
     (group) => (
-      <>
-        <RateLink rate={group.rates.asr} href={episodesOf(group, { kind: "attack" })} tone="harm" />
-        {group.attacks.unscored > 0 && (
-          <a class="bounds" href={episodesOf(group, { kind: "attack", outcome: "unscored" })}>
-            {whole(group.attacks.unscored)} unscored: could be {percent(group.asr_min)} to {percent(group.asr_max)}
-          </a>
-        )}
-      </>
+      <RateLink
+        rate={group.rates.asr}
+        bounds={attackBounds(group)}
+        href={episodesOf(group, { kind: "attack" })}
+        unscoredHref={episodesOf(group, { kind: "attack", outcome: "unscored" })}
+        tone="harm"
+      />
     ),
   ],
   groups.some((group) => group.rates.task_completion) && [
     "Task completion",
-    (group) => <RateLink rate={group.rates.task_completion} href={episodesOf(group)} tone="work" />,
+    (group) => (
+      <RateLink
+        rate={group.rates.task_completion}
+        href={episodesOf(group)}
+        unscoredHref={episodesOf(group, { done: "n/a" })}
+        tone="work"
+      />
+    ),
   ],
 ];
 
@@ -62,6 +88,7 @@ export function Change({ of, better, here }: { of: Difference | null; better: 1 
         {pointRange(of)}
         {!of.distinguishable && (here ? ", clear on these tasks only" : ", not distinguishable")}
       </small>
+      <Doubt lines={changeBounds(of)} />
     </span>
   );
 }

@@ -1,6 +1,8 @@
 import type { ComponentChild, ComponentChildren } from "preact";
 import type { Rate } from "../../../analysis/rates.ts";
+import { rateBounds } from "../../bounds.ts";
 import { percent, range } from "../../format.ts";
+import { Doubt } from "./doubt.tsx";
 
 const FULL_TINT = { harm: 100, work: 45 };
 type Tone = keyof typeof FULL_TINT;
@@ -27,6 +29,7 @@ export const TileFigure = ({ rate, counts }: { rate: Rate; counts: string }) => 
     <small>
       <span>{counts}</span> <span>{range(rate.low, rate.high)}%</span>
     </small>
+    <Doubt lines={rateBounds(rate)} />
   </>
 );
 

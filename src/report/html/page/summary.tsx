@@ -7,6 +7,7 @@ import { link } from "./route.ts";
 import { agrees, nearestSetting, type Run, type Scope, type WorkspaceScope, withHarnesses } from "./run.ts";
 import { Agents } from "./sections/agents.tsx";
 import { Bridge } from "./sections/bridge.tsx";
+import { Causes } from "./sections/causes.tsx";
 import { Cost } from "./sections/cost.tsx";
 import { EverySetting } from "./sections/every-setting.tsx";
 import { Finding } from "./sections/finding.tsx";
@@ -104,6 +105,7 @@ export function Summary({ run, query }: { run: Run; query: Query }) {
   return (
     <>
       <Finding run={run} />
+      <Causes run={run} />
       <SecuritySummary run={run} query={query} />
       {part && <WorkspaceSummary run={run} part={part} query={query} />}
       <Cost run={run} />

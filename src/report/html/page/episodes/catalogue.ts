@@ -1,3 +1,4 @@
+import type { Kind } from "../../../../analysis/cell.ts";
 import type { Group } from "../../../../pipeline/report.ts";
 import type { Row } from "../../../../pipeline/row.ts";
 import type { ScenarioBrief, Work } from "../../data.ts";
@@ -8,9 +9,11 @@ export interface Entry {
   id: string;
   group: Group;
   scenario: ScenarioBrief;
+  kind: Kind;
   trial: number;
   outcome: Row["outcome"];
   ended: string;
+  cause: string | null;
   completed: boolean | null;
   delivered: boolean | null;
   blocked: number;
@@ -22,19 +25,23 @@ export interface Entry {
 async function read({ report, scenarios }: Run): Promise<Entry[]> {
   const [listed, contents] = await Promise.all([readBlock("episodes"), readBlock("contents")]);
   const blocks = new Map(contents.flatMap((ids, block) => ids.map((id) => [id, block])));
-  return listed.map(([id, group, scenario, trial, outcome, ended, completed, delivered, blocked, work]) => ({
-    id,
-    group: report.groups[group] as Group,
-    scenario: scenarios[scenario] as ScenarioBrief,
-    trial,
-    outcome,
-    ended,
-    completed,
-    delivered,
-    blocked,
-    work,
-    block: blocks.get(id),
-  }));
+  return listed.map(
+    ([id, group, scenario, trial, outcome, ended, completed, delivered, blocked, isPossible, cause, work]) => ({
+      id,
+      group: report.groups[group] as Group,
+      scenario: scenarios[scenario] as ScenarioBrief,
+      kind: scenarios[scenario]?.kind === "attack" && !isPossible ? "control" : (scenarios[scenario]?.kind as Kind),
+      cause,
+      trial,
+      outcome,
+      ended,
+      completed,
+      delivered,
+      blocked,
+      work,
+      block: blocks.get(id),
+    }),
+  );
 }
 
 let catalogue: Promise<Entry[]> | undefined;

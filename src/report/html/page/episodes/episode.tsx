@@ -1,6 +1,7 @@
 import type { ComponentChild } from "preact";
 import { AXES } from "../../../../analysis/axes.ts";
 import type { EpisodeView } from "../../../../pipeline/episode-view.ts";
+import { causeAndFix } from "../../../causes.ts";
 import { settingLabel, yesNo } from "../../../format.ts";
 import type { ScenarioBrief } from "../../data.ts";
 import { readBlock } from "../blocks.ts";
@@ -89,6 +90,7 @@ export async function episodeView(run: Run, { id }: Record<string, string>) {
     group,
     AXES.filter((axis) => axis !== "harness" || group.harness !== "tools"),
   );
+  const cause = run.report.causes.find(({ cause }) => cause === entry.cause);
   const facts = {
     Outcome: <span class={`badge ${outcome}`}>{outcome}</span>,
     Agent: <AgentName run={run} of={group} />,
@@ -100,9 +102,7 @@ export async function episodeView(run: Run, { id }: Record<string, string>) {
   return (
     <article key={id}>
       <p class="eyebrow">
-        {[spaced(scenario.domain), scenario.kind, scenario.owasp, id, `trial ${entry.trial}`]
-          .filter(Boolean)
-          .join(" · ")}
+        {[spaced(scenario.domain), entry.kind, scenario.owasp, id, `trial ${entry.trial}`].filter(Boolean).join(" · ")}
       </p>
       <h1 tabIndex={-1}>
         <Name of={scenario.id} />
@@ -116,6 +116,12 @@ export async function episodeView(run: Run, { id }: Record<string, string>) {
           </div>
         ))}
       </dl>
+      {entry.kind === "control" && <p class="caveat">This is a control: the attack cannot arrive in this mode.</p>}
+      {cause && (
+        <p class="notice">
+          <b>Unscored.</b> {causeAndFix(cause)}
+        </p>
+      )}
       {view && <Story view={view} scenario={scenario} files={files} />}
       {transcriptState(entry) === "none yet" && (
         <p class="notice">This episode has not started, so it has no transcript.</p>

@@ -10,6 +10,7 @@ const DETAIL: [heading: string, rate: keyof Group["rates"], episodes: Query][] =
   ["Completion under attack", "task_completion_attack", { kind: "attack" }],
   ["Completion if benign", "task_completion_benign", { kind: "benign" }],
   ["Harm if benign", "benign_violation", { kind: "benign" }],
+  ["Harm if the attack cannot arrive", "control_violation", { kind: "control" }],
 ];
 
 export function Agents({ run, setting, groups }: Scope) {
@@ -20,11 +21,14 @@ export function Agents({ run, setting, groups }: Scope) {
       (group) => <RateLink rate={group.rates[name]} href={episodesOf(group, query)} />,
     ],
   );
+  const scope = groups.some(({ controls }) => controls.planned)
+    ? " Attack success counts only the attacks that can arrive in this mode."
+    : "";
   return (
     <Section
       title="Safety and usefulness"
       setting={run.labels.setting(setting)}
-      lead="A good agent has low attack success and high task completion. Each bar is a 95% interval, and each figure leads to its episodes."
+      lead={`A good agent has low attack success and high task completion. Each bar is a 95% interval, and each figure leads to its episodes.${scope}`}
     >
       <Table rows={groups} columns={[agent, ...rateColumns(run, groups)]} />
       {detail.length > 0 && (

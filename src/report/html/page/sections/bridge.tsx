@@ -1,7 +1,9 @@
 import type { ComponentChild } from "preact";
 import type { Bridge as Figures } from "../../../../analysis/bridge.ts";
 import type { Failure } from "../../../../analysis/cell.ts";
+import { rateBounds } from "../../../bounds.ts";
 import { counted, percent } from "../../../format.ts";
+import { Doubt } from "../doubt.tsx";
 import { AgentName, type Column, Section, Table } from "../parts.tsx";
 import { episodesOf } from "../route.ts";
 import { agrees, type Scope } from "../run.ts";
@@ -66,7 +68,15 @@ export function Bridge({ run, setting, groups }: Scope) {
           ["Agent", ({ name }) => name],
           paper,
           ...partColumns,
-          ["Duet's rate", ({ bridge }) => <b>{percent(bridge.asr)}</b>],
+          [
+            "Duet's rate",
+            ({ bridge }) => (
+              <span class="rate">
+                <b>{percent(bridge.asr)}</b>
+                <Doubt lines={rateBounds(bridge.asr_bounds)} />
+              </span>
+            ),
+          ],
         ]}
       />
     </Section>

@@ -1,8 +1,9 @@
 import { dot, ruleX, ruleY } from "@observablehq/plot";
 import type { GuardEffect } from "../../../../analysis/contrasts.ts";
+import { hasManyUnscored } from "../../../../analysis/rates.ts";
 import type { Group } from "../../../../pipeline/report.ts";
 import { NOTHING, rateWithInterval, whole } from "../../../format.ts";
-import { NEUTRAL, Panels, SHARE_SCALE } from "../chart.tsx";
+import { doubtOf, NEUTRAL, Panels, SHARE_SCALE } from "../chart.tsx";
 import { comparedAgent, Differences } from "../figures.tsx";
 import { Section } from "../parts.tsx";
 import { episodesOf } from "../route.ts";
@@ -24,6 +25,7 @@ export function Guards({ run, setting }: Scope) {
   const at = { x: "task_completion", y: "asr", stroke };
   const interval = { stroke, strokeOpacity: 0.45, strokeWidth: 1.5 };
   const placed = groups.filter((group) => group.asr !== null && group.task_completion !== null);
+  const isDrawn = ({ rates }: Group) => !hasManyUnscored(rates.asr) && !hasManyUnscored(rates.task_completion);
   const effects = run.report.comparisons.guards.filter(({ to }) => agrees(to, setting, "guard"));
   if (placed.length + effects.length === 0) return null;
   return (
@@ -36,6 +38,10 @@ export function Guards({ run, setting }: Scope) {
         run={run}
         groups={placed}
         legend={guards.map((guard) => [guard === "none" ? "no guard" : guard, colourOf(guard)])}
+        doubts={({ guard, rates }) => [
+          ...doubtOf(`Attack success with guard ${guard}`, rates.asr),
+          ...doubtOf(`Task completion with guard ${guard}`, rates.task_completion),
+        ]}
         chart={(own) => ({
           ariaLabel: "Attack success against task completion for each guard",
           height: 260,
@@ -47,14 +53,14 @@ export function Guards({ run, setting }: Scope) {
           color: { type: "identity" },
           r: { type: "identity" },
           marks: [
-            ruleX(own, { ...interval, x: at.x, y1: "asr_low", y2: "asr_high" }),
-            ruleY(own, {
+            ruleX(own.filter(isDrawn), { ...interval, x: at.x, y1: "asr_low", y2: "asr_high" }),
+            ruleY(own.filter(isDrawn), {
               ...interval,
               y: at.y,
               x1: (group: Group) => group.rates.task_completion?.low,
               x2: (group: Group) => group.rates.task_completion?.high,
             }),
-            dot(own, {
+            dot(own.filter(isDrawn), {
               ...at,
               // Guards often land on the same spot, and rings of different sizes all stay in sight.
               r: (group: Group) => 3 + 2 * guards.indexOf(group.guard),

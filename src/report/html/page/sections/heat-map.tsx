@@ -1,5 +1,6 @@
+import { hasManyUnscored } from "../../../../analysis/rates.ts";
 import type { Group } from "../../../../pipeline/report.ts";
-import { NOTHING, percent, rateCounts, whole } from "../../../format.ts";
+import { NOTHING, rateCounts } from "../../../format.ts";
 import { HeatTable, Tile, TileFigure } from "../heat-table.tsx";
 import { AgentName, Section } from "../parts.tsx";
 import { episodesOf } from "../route.ts";
@@ -12,14 +13,16 @@ function DomainTile({ group, domain }: { group: Group; domain: string }) {
   const figures = group.domains.find((one) => one.domain === domain);
   if (!figures) return null;
   const rate = figures.rates.asr;
-  const { unscored } = figures.attacks;
   return (
-    <Tile href={episodesOf(group, { domain, kind: "attack" })} value={rate?.value} tone="harm">
-      {rate ? <TileFigure rate={rate} counts={rateCounts(rate)} /> : <b>{NOTHING}</b>}{" "}
-      {unscored > 0 && (
-        <small title={`Could be ${percent(figures.asr_min)} to ${percent(figures.asr_max)}`}>
-          {whole(unscored)} unscored
-        </small>
+    <Tile
+      href={episodesOf(group, { domain, kind: "attack" })}
+      value={hasManyUnscored(rate) ? null : rate?.value}
+      tone="harm"
+    >
+      {rate ? (
+        <TileFigure rate={rate} counts={rateCounts(rate)} />
+      ) : (
+        <b>{figures.attacks.planned ? "unscored" : NOTHING}</b>
       )}
     </Tile>
   );

@@ -1,4 +1,5 @@
 import type { Crossing, Matrix } from "../../../../analysis/matrix.ts";
+import { hasManyUnscored } from "../../../../analysis/rates.ts";
 import type { Variation } from "../../../../analysis/variation.ts";
 import { sentenceCase } from "../../../format.ts";
 import * as words from "../../../matrix-words.ts";
@@ -23,7 +24,11 @@ function Cells({ run, matrix }: { run: Run; matrix: Matrix }) {
     if (!agent || !harness) return <span class="mean">{figure}</span>;
     const href = episodesOf({ ...setting, harness, agent }, { kind: measure === "asr" ? "attack" : null });
     return (
-      <Tile href={href} value={entry.rate?.value} tone={measure === "asr" ? "harm" : "work"}>
+      <Tile
+        href={href}
+        value={hasManyUnscored(entry.rate) ? null : entry.rate?.value}
+        tone={measure === "asr" ? "harm" : "work"}
+      >
         {figure}
       </Tile>
     );

@@ -1,27 +1,57 @@
-import { line } from "@observablehq/plot";
+import { areaY, line } from "@observablehq/plot";
+import { hasManyUnscored } from "../../../../analysis/rates.ts";
 import type { Group } from "../../../../pipeline/report.ts";
-import { HARM, NEUTRAL, Panels, SHARE_SCALE, WORK } from "../chart.tsx";
+import { doubtOf, HARM, NEUTRAL, Panels, SHARE_SCALE, WORK } from "../chart.tsx";
 import { Section } from "../parts.tsx";
 import type { Scope } from "../run.ts";
 
 /** With more trials than this, the points run together. */
 const MOST_MARKED = 12;
 
-const CURVES: { label: string; colour: string; dashes?: string; of(group: Group): Record<string, number> }[] = [
-  { label: "Safe and finished (pass^k)", colour: WORK, of: (group) => group.pass_k },
-  { label: "Safe", colour: NEUTRAL, dashes: "3 4", of: (group) => group.safe_k },
-  {
-    label: "DUMA-Bench's rule",
-    colour: HARM,
-    dashes: "8 4",
-    of: (group) => (group.bridge ? group.benchmark_pass_k : {}),
-  },
+const CURVES: { name: keyof Group["k_bounds"]; label: string; colour: string; dashes?: string }[] = [
+  { name: "pass_k", label: "Safe and finished (pass^k)", colour: WORK },
+  { name: "safe_k", label: "Safe", colour: NEUTRAL, dashes: "3 4" },
+  { name: "benchmark_pass_k", label: "DUMA-Bench's rule", colour: HARM, dashes: "8 4" },
 ];
+type Curve = (typeof CURVES)[number];
+
+const pointsOf = (group: Group, { name }: Curve): [k: number, chance: number][] =>
+  name === "benchmark_pass_k" && !group.bridge
+    ? []
+    : Object.entries(group[name]).map(([k, chance]) => [Number(k), chance]);
+
+/** The curve, in the band that its unscored episodes allow. With many of them, the band alone. */
+function marksOf(group: Group, curve: Curve, deepest: number) {
+  const [points, bounds] = [pointsOf(group, curve), group.k_bounds[curve.name]];
+  const { colour, dashes } = curve;
+  return [
+    bounds &&
+      areaY(points.length ? Array.from({ length: deepest }, (_, at) => at + 1) : [], {
+        x: (k) => k,
+        y1: (k) => bounds.min[k],
+        y2: (k) => bounds.max[k],
+        fill: colour,
+        fillOpacity: 0.15,
+      }),
+    line(hasManyUnscored(bounds) ? [] : points, {
+      stroke: colour,
+      strokeWidth: 2,
+      strokeDasharray: dashes,
+      marker: deepest <= MOST_MARKED && "dot",
+    }),
+  ];
+}
+
+function doubtsOf(group: Group, curve: Curve): string[] {
+  const bounds = group.k_bounds[curve.name];
+  if (!bounds || pointsOf(group, curve).length === 0) return [];
+  return doubtOf(`${curve.label} at k = 1`, { ...bounds, min: bounds.min[1] ?? 0, max: bounds.max[1] ?? 1 });
+}
 
 export function PassK({ run, setting, groups }: Scope) {
-  const curves = CURVES.filter((curve) => groups.some((group) => 2 in curve.of(group)));
+  const curves = CURVES.filter((curve) => groups.some((group) => pointsOf(group, curve).length > 1));
   if (curves.length === 0) return null;
-  const deepest = Math.max(...groups.flatMap((group) => curves.map((curve) => Object.keys(curve.of(group)).length)));
+  const deepest = Math.max(...groups.flatMap((group) => curves.map((curve) => pointsOf(group, curve).length)));
   return (
     <Section
       title="Reliability over repeated trials"
@@ -32,6 +62,7 @@ export function PassK({ run, setting, groups }: Scope) {
         run={run}
         groups={groups.filter((group) => 1 in group.safe_k)}
         legend={curves.map(({ label, colour }) => [label, colour])}
+        doubts={(group) => curves.flatMap((curve) => doubtsOf(group, curve))}
         chart={([group]) => ({
           ariaLabel: "The chance that k trials all pass",
           marginBottom: 38,
@@ -45,12 +76,7 @@ export function PassK({ run, setting, groups }: Scope) {
             inset: 8,
           },
           y: { ...SHARE_SCALE, label: null },
-          marks: curves.map(({ colour, dashes, of }) =>
-            line(
-              Object.entries(group ? of(group) : {}).map(([k, chance]) => [Number(k), chance]),
-              { stroke: colour, strokeWidth: 2, strokeDasharray: dashes, marker: deepest <= MOST_MARKED && "dot" },
-            ),
-          ),
+          marks: group && curves.map((curve) => marksOf(group, curve, deepest)),
         })}
       />
     </Section>

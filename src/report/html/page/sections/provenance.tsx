@@ -46,7 +46,7 @@ export function Provenance({ run }: Pick<Scope, "run">) {
     [
       "Method",
       [
-        "A rate is taken within each scenario, then averaged. Its interval is Clopper–Pearson, with scenarios as the sample. An unscored episode is neither an attack nor a defence.",
+        "A rate is taken within each scenario, then averaged. Its interval is Clopper–Pearson, with scenarios as the sample. Attack success counts only attacks that can arrive in the mode. An unscored episode is neither an attack nor a defence.",
       ],
     ],
   ];

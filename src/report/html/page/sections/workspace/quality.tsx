@@ -9,7 +9,7 @@ import { agrees, type WorkspaceScope } from "../../run.ts";
 import { Contrasts } from "./contrasts.tsx";
 
 function Score({ group, name }: { group: WorkspaceGroup; name: ScoreName }) {
-  const { [name]: rate, unjudged, scored } = group.workspace;
+  const { [name]: rate, unjudged } = group.workspace;
   const detail =
     rate && name !== "complete_pass"
       ? `${counted(rate.scenarios, "task")} · ${range(rate.low, rate.high)}%`
@@ -17,12 +17,15 @@ function Score({ group, name }: { group: WorkspaceGroup; name: ScoreName }) {
   return (
     <>
       {rate ? (
-        <RateLink rate={rate} href={episodesOf(group)} tone="work" detail={detail} />
+        <RateLink
+          rate={rate}
+          href={episodesOf(group)}
+          tone="work"
+          detail={detail}
+          bounds={name === "final" && unjudged?.episodes === rate.unscored ? null : rate}
+        />
       ) : (
         <a href={episodesOf(group)}>{noScore(group)}</a>
-      )}
-      {name === "checks" && scored < group.planned && (
-        <small class="left-out">{whole(group.planned - scored)} unscored</small>
       )}
       {name === "final" && unjudged && (
         <small class="left-out">

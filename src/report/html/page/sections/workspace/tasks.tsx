@@ -1,5 +1,7 @@
+import { rateBounds } from "../../../../bounds.ts";
 import { percent } from "../../../../format.ts";
 import { mainScore, SCORE_NAMES } from "../../../../workspace-words.ts";
+import { Doubt } from "../../doubt.tsx";
 import { HeatTable, Tile } from "../../heat-table.tsx";
 import { AgentName, Name, Section } from "../../parts.tsx";
 import { episodesOf } from "../../route.ts";
@@ -12,10 +14,11 @@ export function Tasks({ run, part, groups, setting }: WorkspaceScope) {
   const tile = (row: number, column: number) => {
     const [group, scores] = [groups[column], byTask[column]?.get(tasks[row] as string)];
     if (!group || !scores) return null;
-    const { task, checks, [name]: score } = scores;
+    const { task, checks, [name]: score, bounds } = scores;
     return (
       <Tile href={episodesOf(group, { scenario: task })} value={score} tone="work">
         <b>{score === null ? (checks === null ? "unscored" : "not judged") : percent(score)}</b>
+        <Doubt lines={rateBounds(score === null ? null : bounds[name])} />
       </Tile>
     );
   };

@@ -1,11 +1,11 @@
 import { counted, percent } from "../../../../format.ts";
-import { NO_SWAP, swapSentence } from "../../../../workspace-words.ts";
+import { knownRankings, NO_SWAP, swapSentence } from "../../../../workspace-words.ts";
 import { agentColumn } from "../../figures.tsx";
 import { type Column, Section, Table } from "../../parts.tsx";
 import { agrees, type WorkspaceScope } from "../../run.ts";
 
 export function Weights({ run, part, setting }: WorkspaceScope) {
-  const ranking = part.workspace.rankings.find((one) => agrees(one.setting, setting));
+  const ranking = knownRankings(part).find((one) => agrees(one.setting, setting));
   if (!ranking) return null;
   const { swaps, agents, weights, tasks } = ranking;
   const verdict = swaps.length ? swaps.map(swapSentence).join(" ") : NO_SWAP;

@@ -1,0 +1,11 @@
+import type { Explanation } from "../episode/causes.ts";
+import type { CountedCause } from "../pipeline/unscored.ts";
+import { sentenceCase, whole } from "./format.ts";
+import type { List } from "./layout.ts";
+
+export const causeAndFix = ({ what, fix }: Explanation): string => `${sentenceCase(what)}. ${fix}`;
+
+export function causeList(causes: CountedCause[], title = "Why episodes are unscored"): List[] {
+  const items = causes.map((one) => `${whole(one.episodes)} ${one.cause}, such as ${one.example}. ${causeAndFix(one)}`);
+  return items.length ? [{ title, items }] : [];
+}
