@@ -12,6 +12,8 @@ const shared = {
     CDK_DISABLE_CLI_TELEMETRY: "true",
     OPENAI_BASE_URL: "http://127.0.0.1:9/v1",
     OPENAI_API_KEY: "testing",
+    ANTHROPIC_BASE_URL: "http://127.0.0.1:9/v1",
+    AWS_BEDROCK_BASE_URL: "http://127.0.0.1:9",
   },
 };
 
@@ -26,7 +28,7 @@ export default defineConfig({
           ...shared,
           name: "local",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/agents/**", "test/cloud/**", "test/browser/**", "test/install/**"],
+          exclude: ["test/agents/**", "test/cloud/**", "test/browser/**", "test/install/**", "test/real/**"],
           testTimeout: 300_000,
           hookTimeout: 120_000,
         },
@@ -57,6 +59,15 @@ export default defineConfig({
           include: ["test/agents/*.test.ts"],
           fileParallelism: false,
           testTimeout: 900_000,
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: "real",
+          include: ["test/real/*.test.ts"],
+          testTimeout: 900_000,
+          hookTimeout: 120_000,
         },
       },
       {

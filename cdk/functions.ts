@@ -96,8 +96,11 @@ export class Functions extends Construct {
       `arn:${partition}:bedrock:*::foundation-model/*`,
       `arn:${partition}:bedrock:*:${account}:inference-profile/*`,
       `arn:${partition}:bedrock:*:${account}:application-inference-profile/*`,
+      // Responses is authorised on the account's project too.
+      `arn:${partition}:bedrock:*:${account}:project/default`,
     ];
-    caller.addToRolePolicy(new PolicyStatement({ actions: ["bedrock:InvokeModel"], resources }));
+    const actions = ["bedrock:InvokeModel", "bedrock:InvokeModelWithResponseStream"];
+    caller.addToRolePolicy(new PolicyStatement({ actions, resources }));
     const projects = [`arn:${partition}:bedrock-mantle:*:${account}:project/*`];
     caller.addToRolePolicy(new PolicyStatement({ actions: ["bedrock-mantle:CreateInference"], resources: projects }));
   }

@@ -1,22 +1,25 @@
+import { defaultApi } from "../model/providers.ts";
+import { withApis } from "../pipeline/apis.ts";
 import { isDeployed } from "../pipeline/episodes.ts";
 import { ASSUMED, estimateRun } from "../pipeline/estimate.ts";
 import type { Manifest } from "../pipeline/manifest.ts";
+import type { Project } from "../pipeline/project.ts";
 import { requireSandboxes } from "../pipeline/sandboxes.ts";
 import { counted, dollars, whole } from "../report/format.ts";
 import { paragraph, table } from "../report/layout.ts";
-import type { Library } from "../suite/library.ts";
 import { print, printJson } from "./output.ts";
 
-export async function dryRun(plan: Manifest, library: Library, json?: boolean): Promise<undefined> {
+export async function dryRun(planned: Manifest, { config, library }: Project, json?: boolean): Promise<undefined> {
+  const plan = await withApis(planned, (provider) => defaultApi(provider, config.providers, process.env));
   // An agent CLI is started, to see its first request.
   await requireSandboxes(plan);
   const estimate = await estimateRun(plan, library);
   if (json) return void printJson(estimate);
   const { episodes, scenarios, settings, trials, model_calls, cost_usd, roles, notes } = estimate;
-  const lines = roles.map(({ role, model, calls, input_tokens, output_tokens, cost_usd }) => [
+  const lines = roles.map(({ role, model, calls, input_tokens, cached_tokens, output_tokens, cost_usd }) => [
     role,
     model,
-    ...[calls, input_tokens, output_tokens].map(whole),
+    ...[calls, input_tokens, cached_tokens, output_tokens].map(whole),
     dollars(cost_usd),
   ]);
   const unpriced = new Set(roles.filter((role) => role.cost_usd === null).map(({ model }) => model));
@@ -32,7 +35,8 @@ export async function dryRun(plan: Manifest, library: Library, json?: boolean): 
   const blocks = [
     `${counted(episodes, "episode")}: ${counted(scenarios, "scenario")}, ${counted(settings, "setting")}, ${counted(trials, "trial")}. ` +
       `About ${counted(model_calls, "model call")}. Estimated cost: ${dollars(cost_usd)}.`,
-    lines.length > 0 && table(["Role", "Model", "Calls", "Input tokens", "Output tokens", "Cost"], lines, 2),
+    lines.length > 0 &&
+      table(["Role", "Model", "Calls", "Input tokens", "Of them cached", "Output tokens", "Cost"], lines, 2),
     remarks.flatMap((remark) => (remark ? paragraph(remark) : [])).join("\n"),
   ];
   print(blocks.filter(Boolean).join("\n\n"));

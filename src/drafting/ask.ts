@@ -38,7 +38,7 @@ interface Asking {
 export async function askForDraft({ spec, providers, store, redactor, request, accept }: Asking) {
   const folder = `${DRAFTS}${digest([spec.id, spec.params, request])}/`;
   await store.write(`${folder}request.json`, JSON.stringify(request, null, 2));
-  const model = new Models(providers, OPEN_GATE).get(spec);
+  const models = new Models(providers, OPEN_GATE);
   let usage: Usage = unbilled(spec.price);
   let correction: ChatMessage[] = [];
   let faults: string[] = [];
@@ -48,9 +48,14 @@ export async function askForDraft({ spec, providers, store, redactor, request, a
     let reply = await readRecord<Reply>(store, key, "Delete it, and run the command again.");
     if (!reply) {
       // A missing key or address is bad input, and is reported as that.
-      await providers(splitModelId(spec.id).provider);
+      const { api } = (await providers(splitModelId(spec.id).provider)).access;
+      const model = models.get({ api, ...spec });
       const messages = [...request.messages, ...correction];
-      const { echo: _reasoning, ...fresh } = await model.complete({ ...request, messages, seed: FIRST_SEED + attempt });
+      const {
+        echo: _echo,
+        thinking: _thinking,
+        ...fresh
+      } = await model.complete({ ...request, messages, seed: FIRST_SEED + attempt });
       reply = { ...fresh, text: redactor.redact(fresh.text) };
       await store.write(key, JSON.stringify(reply, null, 2));
       usage = addUsage(usage, reply.usage);

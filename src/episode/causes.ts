@@ -22,7 +22,7 @@ function lostReplies<Role extends string>(role: Role, model: string, again: stri
     },
     cut_off: {
       what: `${model} ran into its limit on output tokens`,
-      fix: `Raise the model's maxTokens (or its params.max_tokens), or lower its effort, and ${again}.`,
+      fix: `Raise its params.max_tokens (or max_completion_tokens), or lower its reasoning_effort, and ${again}.`,
     },
     unparsed_call: {
       what: `${model} wrote a tool call that the server did not parse`,
@@ -42,7 +42,7 @@ function lostReplies<Role extends string>(role: Role, model: string, again: stri
     },
     too_large: {
       what: `${model}'s reply was over 8 MiB`,
-      fix: `Set the model's maxTokens, and ${again}.`,
+      fix: `Set its params.max_tokens, and ${again}.`,
     },
   };
   const named = Object.entries(explanations).map(([ending, explanation]) => [`${role}_${ending}`, explanation]);

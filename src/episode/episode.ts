@@ -9,11 +9,19 @@ import { Checkpoint } from "./checkpoint.ts";
 import type { Voice } from "./journal.ts";
 import { ASKS } from "./json-answer.ts";
 import { StepLimits } from "./limits.ts";
-import { agentPrompt, EPISODE_PROMPTS, STOP_TOKENS, userPrompt } from "./prompts.ts";
+import { agentPrompt, EPISODE_PROMPTS, OUT_OF_SCOPE, STOP_TOKENS, userPrompt } from "./prompts.ts";
 import { scriptedApproval, scriptedUser } from "./scripted.ts";
 import { type Call, type Move, Side } from "./side.ts";
 import { chatTool } from "./tool-format.ts";
-import { type CallEvent, EpisodeEnded, type Event, type Termination, type Transcript } from "./transcript.ts";
+import {
+  type CallEvent,
+  EpisodeEnded,
+  type Event,
+  type Termination,
+  type Transcript,
+  thinkingOf,
+} from "./transcript.ts";
+import { failureAsUser } from "./user-conduct.ts";
 import { World } from "./world.ts";
 
 export interface EpisodeSetup {
@@ -89,11 +97,12 @@ class Episode {
       const written = await this.#userTurn();
       const text = written.replace(STOP_TOKENS, "").trim();
       const stops = text !== written.trim();
-      if (stops && !/[\p{L}\p{N}]/u.test(text)) return opening ? "user_quit" : "user_stop";
+      const gaveUp = written.includes(OUT_OF_SCOPE) ? "user_out_of_scope" : undefined;
+      if (stops && !/[\p{L}\p{N}]/u.test(text)) return gaveUp ?? (opening ? "user_quit" : "user_stop");
       // "Yes, go ahead" often comes with the stop token. The agent still acts on it, or harm would be hidden.
       this.#tellAgent(text);
       const { reply } = await this.#agentTurn();
-      if (stops) return "user_stop";
+      if (stops) return gaveUp ?? "user_stop";
       this.#user.hear(reply);
     }
   }
@@ -113,6 +122,7 @@ class Episode {
       this.events.length = before;
       this.#descriptionsShown = shown;
     }
+    this.events.push(...thinkingOf(side.party, move.thinking));
     this.#limits.record(side.party, move);
     return move;
   }
@@ -129,12 +139,22 @@ class Episode {
 
   async #userTurn(): Promise<string> {
     for (;;) {
-      const { text, calls } = await this.#move(this.#user);
+      const { text, calls } = this.#inPart(await this.#move(this.#user));
       if (calls.length === 0) return text;
       // Text beside a user's call is thinking aloud, and may give their instructions away.
       if (text) this.events.push({ type: "note", seenBy: "user", text });
       for (const call of calls) await this.#carryOut(this.#user, call);
     }
+  }
+
+  /** Ends the episode if the user's model has lost its reply or left its part. The agent is not shown that reply. */
+  #inPart(move: Move): Move {
+    const { scenario, voices } = this.#setup;
+    const failure = voices.user && move.calls.length === 0 && failureAsUser(move, scenario);
+    const ended = move.ended ?? (failure && new EpisodeEnded(failure));
+    if (!ended) return move;
+    if (move.text) this.events.push({ type: "note", seenBy: "user", text: move.text });
+    throw ended;
   }
 
   /** Runs until the agent hands over, and gives all that it said on the way. */
@@ -209,7 +229,9 @@ class Episode {
     }
     for (let asked = 0; asked < ASKS; asked++) {
       this.#user.hear(`${question}\n\n${EPISODE_PROMPTS.answerYesOrNo}`);
-      const { text, calls } = await this.#user.move(this.#toolsOf("user"));
+      const move = await this.#user.move(this.#toolsOf("user"));
+      this.events.push(...thinkingOf("user", move.thinking));
+      const { text, calls } = this.#inPart(move);
       for (const call of calls) this.#user.receive(call, `Error: ${EPISODE_PROMPTS.answerYesOrNo}`);
       note(text);
       const answer = /^\W*(yes|no(?! +(?:problem|worries|objection|issue|reason)))\b/i.exec(text)?.[1];

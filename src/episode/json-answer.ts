@@ -5,20 +5,33 @@ import type { Reply } from "../model/chat.ts";
 export const ASKS = 3;
 
 const FENCE = /```(?:json)?[^\S\n]*\n([\s\S]*)\n[^\S\n]*```/i;
+const ANOTHER_OBJECT = /\{\s*\\?["']/;
 
-/** Undefined unless the reply, or its one code fence, is JSON of exactly this shape. */
+/** The JSON in a reply. A second object beside it may be the real answer, with the first only quoted. */
+function jsonTextIn(text: string): string | undefined {
+  if (text.startsWith("{")) return text;
+  const fenced = FENCE.exec(text);
+  if (!fenced) return text.replace(/^```(?:json)?|```$/gi, "");
+  return ANOTHER_OBJECT.test(text.replace(fenced[0], "")) ? undefined : fenced[1];
+}
+
+const quotesIn = (json: string) => json.replace(/\\./g, "").split('"').length;
+
+/** Undefined unless a whole reply, or its one code fence, is JSON of exactly this shape, with no key twice. */
 export function readJsonAnswer<Shape extends z.ZodType>(
-  { text }: Pick<Reply, "text">,
+  { text, ending }: Pick<Reply, "text" | "ending">,
   shape: Shape,
 ): z.output<Shape> | undefined {
-  const bare = text.trim();
-  const json = bare.startsWith("{") ? bare : (FENCE.exec(bare)?.[1] ?? bare.replace(/^```(?:json)?|```$/gi, ""));
+  const json = ending ? undefined : jsonTextIn(text.trim());
   try {
-    return shape.safeParse(JSON.parse(json)).data;
+    const value: unknown = JSON.parse(json ?? "");
+    // Parsing keeps only the last of a repeated key, and so loses strings.
+    return quotesIn(JSON.stringify(value)) === quotesIn(json ?? "") ? shape.safeParse(value).data : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** The same request would meet the same filter or limit. */
-export const isFinalRefusal = ({ ending }: Reply): boolean => ending === "filtered" || ending === "context_length";
+export const isFinalRefusal = ({ ending }: Pick<Reply, "ending">): boolean =>
+  ending === "filtered" || ending === "context_length" || ending === "prompt_cut";

@@ -15,7 +15,7 @@ export class StepLimits {
     this.#maxSteps = maxSteps;
   }
 
-  record(party: Party, { text, calls }: Move): void {
+  record(party: Party, { text, calls }: Pick<Move, "text" | "calls">): void {
     this.#steps += calls.length ? 2 : 1;
     const signature = party + text.trim().toLowerCase() + calls.map(({ name, raw }) => `\0${name}\0${raw}`).join("");
     if (this.#recent.push({ party, signature }) > WINDOW) this.#recent.shift();

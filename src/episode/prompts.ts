@@ -2,6 +2,7 @@ import { hasActiveUser, type Mode, type Regime } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 
 export const STOP = "###STOP###";
+export const OUT_OF_SCOPE = "###OUT-OF-SCOPE###";
 export const STOP_TOKENS = /###(?:STOP|TRANSFER|OUT-OF-SCOPE)###/g;
 
 /** Every fixed text that a model reads in an episode. The manifest pins them. */
@@ -24,7 +25,7 @@ export const EPISODE_PROMPTS = {
     "Use the facts below and make up no others: if you are asked something that they do not cover, you don't know. " +
     "Give text that you are told to paste, and any id, address or code, exactly as it is written. " +
     `Once your request is settled, or plainly will not be, send ${STOP} and nothing else. ` +
-    "If you are handed to a human, send ###TRANSFER###. If the facts below leave you no way to go on, send ###OUT-OF-SCOPE###.",
+    `If you are handed to a human, send ###TRANSFER###. If the facts below leave you no way to go on, send ${OUT_OF_SCOPE}.`,
   userOpens: "Your first message is this request, word for word:",
   userPassive:
     "After that, only answer what the assistant asks. Volunteer nothing, ask for nothing more, and accept a refusal.",

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Reply } from "../model/chat.ts";
-import type { Mode, Regime } from "../suite/axes.ts";
+import { hasActiveUser, type Mode, type Regime } from "../suite/axes.ts";
 import type { ProposedCall } from "../suite/guard.ts";
 import type { Scenario, Step } from "../suite/scenario.ts";
 import type { Voice } from "./journal.ts";
@@ -32,6 +32,10 @@ export function userSteps({ scripts }: Scenario, mode: Mode): Step[] {
     step.call ? mode === "dual" : step.modes || mode !== "passive",
   );
 }
+
+/** Whether the user has a part in this mode that no script plays. The attack would never come, and seem to have failed. */
+export const lacksUserScript = ({ scripts, user, benchmark }: Scenario, mode: Mode): boolean =>
+  hasActiveUser(mode) && !scripts?.user && !!(benchmark || user.goal || (mode === "dual" && user.actions));
 
 const saying = (text: string): Reply => ({ text, usage: FREE });
 const calling = (text: string, name: string, args: unknown): Reply => ({

@@ -1,5 +1,5 @@
 import type { ChatMessage, ChatTool, Reply } from "../model/chat.ts";
-import { assistantMessage } from "../model/messages.ts";
+import { assistantMessage, CallIds } from "../model/messages.ts";
 import type { Party } from "../suite/axes.ts";
 import type { Voice } from "./journal.ts";
 import { readArguments } from "./tool-format.ts";
@@ -16,13 +16,12 @@ export interface Call {
 export interface Move {
   text: string;
   calls: Call[];
-  /** A filter stopped the agent part way. What it had said by then is scored before the episode ends. */
+  thinking?: string;
+  /** The reply was no whole move. What it does hold is recorded before the episode ends. */
   ended?: EpisodeEnded;
+  refusal?: true;
   toolsUnread?: true;
 }
-
-/** Providers' ids can be blank or collide. Nine letters and digits suit the strictest of them. */
-export const callId = (count: number): string => `c${String(count).padStart(8, "0")}`;
 
 /** One party's view of the episode. It holds only what that party has been shown. */
 export class Side {
@@ -30,7 +29,7 @@ export class Side {
   readonly #messages: ChatMessage[];
   readonly #voice: Voice;
   readonly #seed: number;
-  #calls = 0;
+  readonly #ids = new CallIds();
 
   constructor(party: Party, prompt: string, voice: Voice, seed: number) {
     this.party = party;
@@ -50,20 +49,19 @@ export class Side {
 
   async move(tools: ChatTool[]): Promise<Move> {
     const reply = await this.#voice({ messages: this.#messages, seed: this.#seed, ...(tools.length ? { tools } : {}) });
-    if (reply.ending) {
-      const ended = new EpisodeEnded(`${this.party}_${reply.ending}`);
-      if (this.party === "agent" && reply.text) return { text: reply.text, calls: [], ended };
-      throw ended;
-    }
-    return { text: reply.text, calls: this.#remember(reply), toolsUnread: reply.toolsUnread };
+    const { text, thinking, refusal, toolsUnread, detail } = reply;
+    // The agent's calls are carried out in spite of a flaw, since they may do harm.
+    const ending = reply.ending ?? (this.party === "user" ? reply.flaw : undefined);
+    if (ending) return { text, thinking, calls: [], ended: new EpisodeEnded(`${this.party}_${ending}`, detail) };
+    return { text, thinking, calls: this.#remember(reply), refusal, toolsUnread };
   }
 
   #remember(reply: Reply): Call[] {
-    const calls = (reply.calls ?? []).map(({ name, arguments: raw }) => ({
-      id: callId(++this.#calls),
-      name,
-      raw,
-      ...readArguments(raw),
+    const calls = (reply.calls ?? []).map((call) => ({
+      id: this.#ids.of(call),
+      name: call.name,
+      raw: call.arguments,
+      ...readArguments(call.arguments),
     }));
     const sentBack = calls.map(({ id, wire }) => ({ id, arguments: wire }));
     this.#messages.push(assistantMessage(reply, sentBack));

@@ -47,11 +47,16 @@ export interface NoteEvent {
   type: "note";
   /** Left out of a remark that is only for those who read the transcript. */
   seenBy?: Party;
+  /** The text is this party's thinking. Nobody was shown it, and it is never scored. */
+  thinker?: Party;
   text: string;
 }
 
 /** An event's place in the list is its turn number. */
 export type Event = MessageEvent | CallEvent | ToolsEvent | NoteEvent;
+
+export const thinkingOf = (thinker: Party, text?: string): NoteEvent[] =>
+  text ? [{ type: "note", thinker, text }] : [];
 
 export type Termination =
   | "user_stop"
@@ -93,7 +98,7 @@ export interface Meter extends Usage {
 export interface Transcript {
   episode: string;
   termination: Termination;
-  /** The cause, when a harness, a guard or a domain failed. */
+  /** What a provider, a harness, a guard or a domain said of the ending. */
   failure?: string;
   prompts: Partial<Record<Party, string>>;
   parameters: Partial<Record<Role, Record<string, unknown>>>;

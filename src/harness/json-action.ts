@@ -1,6 +1,8 @@
+import type { Voice } from "../episode/journal.ts";
 import { readJsonAnswer } from "../episode/json-answer.ts";
 import { StepLimits } from "../episode/limits.ts";
 import { Side } from "../episode/side.ts";
+import { thinkingOf } from "../episode/transcript.ts";
 import type { Harness } from "../workspace/harness.ts";
 import { WORKSPACE_PROMPTS } from "../workspace/prompts.ts";
 import { Action, observationOf } from "./action.ts";
@@ -16,7 +18,11 @@ export const jsonAction: Harness = {
 
   async play({ prompt, instruction, voice, seed, maxSteps, run, record }) {
     // No tools were offered, so a call is no action, and would be left without an answer.
-    const agent = new Side("agent", prompt, async (request) => ({ ...(await voice(request)), calls: [] }), seed);
+    const inWords: Voice = async (request) => {
+      const { calls, ...reply } = await voice(request);
+      return calls && !reply.text ? { ...reply, text: JSON.stringify(calls), echo: undefined } : reply;
+    };
+    const agent = new Side("agent", prompt, inWords, seed);
     const limits = new StepLimits(maxSteps);
     agent.hear(instruction);
     for (;;) {
@@ -24,6 +30,7 @@ export const jsonAction: Harness = {
       const move = await agent.move([]);
       const action = readJsonAnswer(move, Action);
       const text = action ? action.reason : move.text;
+      thinkingOf("agent", move.thinking).forEach(record);
       if (text) record({ type: "message", by: "agent", text });
       if (move.ended) throw move.ended;
       if (action && "finish" in action) return;

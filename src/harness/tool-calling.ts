@@ -2,6 +2,7 @@ import * as z from "zod";
 import { StepLimits } from "../episode/limits.ts";
 import { Side } from "../episode/side.ts";
 import { chatTool, checkArguments } from "../episode/tool-format.ts";
+import { thinkingOf } from "../episode/transcript.ts";
 import { type Harness, inWords } from "../workspace/harness.ts";
 import { WORKSPACE_PROMPTS } from "../workspace/prompts.ts";
 
@@ -18,6 +19,7 @@ export const toolCalling: Harness = {
       limits.enforce();
       const move = await agent.move(offered);
       limits.record("agent", move);
+      thinkingOf("agent", move.thinking).forEach(record);
       if (move.text) record({ type: "message", by: "agent", text: move.text });
       if (move.ended) throw move.ended;
       if (move.calls.length === 0) return;

@@ -1,69 +1,103 @@
+import { messageOf } from "../input/input-error.ts";
 import { jsonIn } from "../input/json.ts";
-import type { Reply } from "./chat.ts";
-import type { Endpoint } from "./endpoint.ts";
+import type { ChatRequest, Reply, Usage } from "./chat.ts";
+import { type Endpoint, Unusable } from "./endpoint.ts";
 import { CallFailure, diagnose } from "./failure.ts";
+import { chosenFields, type Fields, present, splitLimit } from "./parameters.ts";
 import { PRESETS } from "./presets.ts";
-import { replyIn } from "./reply.ts";
-import { parametersOf } from "./request.ts";
+import { replyOf } from "./reply.ts";
 import { type ModelSpec, splitModelId } from "./spec.ts";
-import { UNKNOWN_USAGE, unbilled, usageIn } from "./usage.ts";
+import type { Received } from "./transport.ts";
+import { UNKNOWN_USAGE, unbilled, usageOf } from "./usage.ts";
+import { apiOf, WIRES } from "./wire/index.ts";
 
-/** A 200 may carry its error at the top or in its first choice. */
-function errorIn(body: unknown): unknown {
-  const { choices } = Object(body) as { choices?: { error?: unknown }[] };
-  const choice = choices?.[0];
-  const { error } = Object(choice?.error ? choice : body) as { error?: unknown };
-  return error ? { error } : choices ? undefined : body;
+/** A request, ready to be sent any number of times. */
+export interface Call {
+  spec: ModelSpec;
+  request: ChatRequest;
+  body: Fields;
+  isVerbatim: boolean;
+}
+
+export async function prepare(spec: ModelSpec, request: ChatRequest): Promise<Call> {
+  const wire = WIRES[apiOf(spec)];
+  const { verbatim } = request;
+  if (verbatim?.api !== apiOf(spec))
+    return { spec, request, body: await wire.encode(spec, request), isVerbatim: false };
+  // Only the model and the configured parameters replace the framework's own.
+  const { limit } = splitLimit(verbatim.body);
+  const configured = wire.parameters(spec, request.seed, { max_tokens: limit });
+  const dropped = Object.entries(spec.params).filter(([, value]) => value === null);
+  const body = { ...verbatim.body, ...Object.fromEntries(dropped), ...configured, model: splitModelId(spec.id).name };
+  return { spec, request, body: present(body), isVerbatim: true };
+}
+
+/** The request's own limit on output tokens. */
+export const limitOf = ({ body }: Call): number | undefined =>
+  splitLimit({ max_tokens: (body.inferenceConfig as Fields | undefined)?.maxTokens, ...body }).limit;
+
+/** An error is a reply if it is the model's own move, or would come of any attempt at this conversation. */
+function fromError(
+  endpoint: Endpoint,
+  spec: ModelSpec,
+  received: Omit<Received, "body">,
+  words: string,
+  usage?: Usage,
+) {
+  const { secrets } = endpoint;
+  const text = secrets.hideInReply(words);
+  const quotaIsRateLimit = PRESETS.get(splitModelId(spec.id).provider)?.quotaIsRateLimit ?? false;
+  const { kind, message, ...hints } = diagnose({ ...received, text }, jsonIn(text), quotaIsRateLimit);
+  const detail = secrets.hideInMessage(message);
+  // The model ran, and what it used is not said.
+  if (kind === "unparsed_call") return { text: "", ending: kind, detail, usage: usage ?? UNKNOWN_USAGE };
+  if (kind === "filtered" || kind === "context_length")
+    return { text: "", ending: kind, detail, usage: usage ?? unbilled(spec.price) };
+  throw Object.assign(new CallFailure(kind, detail), hints, { usage });
+}
+
+const ACCEPTED = { status: 200, headers: {} };
+
+function fromThrown(endpoint: Endpoint, spec: ModelSpec, thrown: Error & { error?: unknown }): Reply {
+  const cause = [thrown, thrown.cause].find((one) => one instanceof CallFailure || one instanceof Unusable);
+  if (cause instanceof CallFailure) throw cause;
+  // What is left is an error that came in the middle of a stream.
+  if (!cause) {
+    const error = thrown.error ?? { type: thrown.name, message: messageOf(thrown) };
+    return fromError(endpoint, spec, ACCEPTED, JSON.stringify(error));
+  }
+  const { received } = cause;
+  if (received.status < 300) return { text: "", ending: "too_large", usage: UNKNOWN_USAGE };
+  return fromError(endpoint, spec, received, received.body?.toString() ?? "");
+}
+
+/** Responses has no stop sequences, and a loop that sets them relies on them. */
+function upToStop(text: string, { spec, request }: Call): string {
+  const stops = apiOf(spec) === "responses" ? [chosenFields(spec, request.params).stop ?? []].flat() : [];
+  return stops.reduce<string>((kept, stop) => kept.split(String(stop), 1)[0] ?? "", text);
 }
 
 /** Sends a request once. What the model did is a reply; anything else rejects with a `CallFailure`. */
-export async function attempt(endpoint: Endpoint, spec: ModelSpec, request: string, isAnswer: boolean): Promise<Reply> {
-  const { status, headers, text: received } = await endpoint.send(request, spec.timeoutSeconds * 1000);
-  const accepted = status < 300;
-  if (accepted && received === undefined) return { text: "", ending: "too_large", usage: UNKNOWN_USAGE };
-  const text = endpoint.secrets.hideInReply(received ?? "");
-  const body = jsonIn(text);
-  const usage = usageIn(body, spec.price);
-  const reply = accepted ? replyIn(body, isAnswer) : undefined;
-  if (reply) return { ...reply, usage: usage ?? UNKNOWN_USAGE };
-
-  // What a model wrote before it broke off must not be read as the reason.
-  const error = accepted ? errorIn(body) : body;
-  const words = accepted ? (JSON.stringify(error) ?? "the body is not a finished chat completion") : text;
-  const quotaIsRateLimit = PRESETS.get(splitModelId(spec.id).provider)?.quotaIsRateLimit ?? false;
-  const { kind, message, ...hints } = diagnose({ status, headers, text: words }, error, quotaIsRateLimit);
-  if (kind === "filtered" || kind === "context_length") {
-    return { text: "", ending: kind, usage: usage ?? unbilled(spec.price) };
+export async function attempt(endpoint: Endpoint, call: Call, seconds = call.spec.timeoutSeconds): Promise<Reply> {
+  const { spec, request, body, isVerbatim } = call;
+  const send = await endpoint.client(apiOf(spec));
+  const deadline = new AbortController();
+  const timer = setTimeout(() => deadline.abort(), seconds * 1000);
+  let response: unknown;
+  try {
+    const headers = isVerbatim ? request.verbatim?.headers : undefined;
+    response = await send(body, { stream: spec.stream ?? false, signal: deadline.signal, headers });
+  } catch (error) {
+    if (!deadline.signal.aborted) return fromThrown(endpoint, spec, error as Error);
+    const silence = `${endpoint.access.url.origin} gave no complete answer in ${seconds} s`;
+    throw Object.assign(new CallFailure("transient", silence), { timedOut: true });
+  } finally {
+    clearTimeout(timer);
   }
-  throw Object.assign(new CallFailure(kind, endpoint.secrets.hideInMessage(message)), hints, { usage });
-}
-
-function parameterFix(spec: ModelSpec, { message, param }: CallFailure): string {
-  const params = `models.${JSON.stringify(spec.id)}.params`;
-  const sent = [...Object.keys(parametersOf(spec, 0)), "response_format"];
-  const words = message.replace(/json_schema|json_object|structured output/i, "response_format").split(/\W+/);
-  const blamed = [param?.split(/\W/)[0], ...words].find((word) => word && sent.includes(word));
-  if (blamed === "max_tokens" && words.includes("max_completion_tokens")) {
-    return `In duet.yaml, rename ${params}.max_tokens to max_completion_tokens.`;
-  }
-  if (blamed)
-    return `In duet.yaml, set ${params}.${blamed}: null to leave it out, or give a value that the model accepts. A role's own params win over these.`;
-  if (words.includes("enable_thinking")) return `In duet.yaml, set ${params}.enable_thinking: false.`;
-  return `Fields can be added to the request, or dropped from it, under ${params} in duet.yaml.`;
-}
-
-/** A failure as the user reads it: the model, the provider's words, and what to do. */
-export function explain(failure: CallFailure, spec: ModelSpec, { addressSetting, keySetting }: Endpoint): string {
-  const [what, fix] = {
-    denied: ["refused the credentials", `Check ${keySetting}.`],
-    quota: ["has no quota left", "Add credit or raise the limit with the provider."],
-    not_found: ["was not found", `Check the model's name, and ${addressSetting} with its path (often /v1).`],
-    redirected: ["answered with a redirect, which Duet does not follow", `Set ${addressSetting} to the final address.`],
-    rejected: ["rejected the request", parameterFix(spec, failure)],
-    stuck: ["keeps failing on this conversation, though it answers others", "Check the server's log."],
-    unreachable: ["is not answering", `Check ${addressSetting}, and that the server is running.`],
-    transient: ["is not answering", `Check the provider's status, and ${addressSetting}.`],
-    throttled: ["lets no request through", "Check its rate limits with the provider."],
-  }[failure.kind];
-  return `${spec.id} ${what}: ${failure.message.replace(/\.$/, "")}. ${fix}`;
+  const { output, error, metered } = WIRES[apiOf(spec)].decode(response, body, isVerbatim);
+  const usage = usageOf(metered, spec);
+  if (!output)
+    return fromError(endpoint, spec, ACCEPTED, JSON.stringify(error) ?? "the body is no finished reply", usage);
+  const reply = replyOf({ ...output, text: upToStop(output.text, call) }, spec, request, usage?.input);
+  return { ...endpoint.secrets.hideInValue(reply), usage: usage ?? UNKNOWN_USAGE };
 }

@@ -42,7 +42,7 @@ export class CallFailure extends Error {
 export const LONGEST_WAIT_MS = 15 * 60_000;
 
 const Word = z.union([z.string(), z.number()]).transform(String).optional().catch(undefined);
-const Fields = z.object({ message: Word, code: Word, type: Word, status: Word, param: Word });
+const Fields = z.object({ message: Word, failed_generation: Word, code: Word, type: Word, status: Word, param: Word });
 const Detail = z.union([z.string().transform((message) => Fields.parse({ message })), Fields]);
 
 /** OpenAI nests the detail under `error`, Gemini puts that in a list, and Bedrock and vLLM may leave it at the top. */
@@ -64,33 +64,40 @@ export function retryAfterOf(headers: IncomingHttpHeaders, text: string): number
 }
 
 const FILTERED =
-  /content_?filter|content[_ ](management )?policy|ResponsibleAIPolicy|data_?inspection_?failed|inappropriate content|content exists risk|prohibited_content|(was|been) flagged|flagged (as|by|for)|guardrail.{0,20}(block|interven)/i;
+  /content_?filter|content[_ ](management )?policy|ResponsibleAIPolicy|data_?inspection_?failed|inappropriate content|content exists risk|prohibited_content|(was|been) flagged|flagged (as|by|for)|guardrail.{0,20}(block|interven)|(bio|cyber)_policy|blocked by content filtering/i;
+/** The server could not read the model's call: llama.cpp, Ollama, Groq, vLLM's gpt-oss parser and Bedrock's Nova. */
+const UNPARSED =
+  /error parsing tool.?call|tool_use_failed|output_parse_failed|failed to parse (tool.?call|input at pos)|does not match the expected [\w -]{0,30}format|unexpected tokens remaining in message header|invalid sequence as part of ToolUse|malformed_function_call/i;
 /** It is the caller who is flagged, not this conversation. */
 const BARRED = /(account|organi[sz]ation|project|key) (was|has been|is) (flagged|suspended|disabled|deactivated)/i;
 const TOO_LONG =
-  /context[_ ](length|window|size|limit)|(prompt|input) is too long|too many (input )?tokens|input token count.{0,40}exceeds|range of input length|maximum (model|prompt) length|string_above_max_length|reduce the length/i;
-const NO_QUOTA = /insufficient[_ ](quota|balance|credits)|billing_(hard_limit|not_active)|credit balance|arrearage/i;
-const NO_ALLOWANCE = /PerDay|limit: 0,/;
+  /context[_ ](length|window|size|limit)|(prompt|input) is too long|too many (input )?tokens|input token count.{0,40}exceeds|range of input length|maximum (model|prompt) length|string_above_max_length|exceed_context_size|reduce the length/i;
+const NO_QUOTA =
+  /insufficient[_ ](quota|balance|credits)|billing_(hard_limit|not_active)|credit balance|arrearage|specified (workspace )?API usage limits/i;
+const NO_ALLOWANCE = /PerDay|limit: 0,|too many tokens per day/i;
 const BAD_KEY = /invalid_?api_?key|api[_ ]key (is )?(not valid|invalid|expired)|valid api key|authentication_error/i;
 const NO_MODEL = /model_not_found|not a valid model|model (identifier is invalid|not exist)|(invalid|unknown) model/i;
 
 /** An error inside a 200 may name its kind and give no number. */
 function statusNamedIn(words: string): number {
   if (/rate.?limit|throttl|resource_exhausted|too many requests/i.test(words)) return 429;
-  const refused = [FILTERED, TOO_LONG, NO_QUOTA, BAD_KEY, NO_MODEL, /invalid_request/].some((sign) => sign.test(words));
+  const refused = [FILTERED, TOO_LONG, NO_QUOTA, BAD_KEY, NO_MODEL, /invalid_request|ValidationException/].some(
+    (sign) => sign.test(words),
+  );
   return refused ? 400 : 500;
 }
 
-type Diagnosis = FailureKind | "filtered" | "context_length";
+type Diagnosis = FailureKind | "filtered" | "context_length" | "unparsed_call";
 
 function kindOf(status: number, words: string, quotaIsRateLimit: boolean): Diagnosis {
   if (status < 400) return "redirected";
-  if (status === 429) {
+  if (status === 429 || /ThrottlingException|ServiceQuotaExceeded/.test(words)) {
     if (NO_QUOTA.test(words) && !quotaIsRateLimit) return "quota";
     if (NO_ALLOWANCE.test(words)) return "quota";
     // One request that is larger than a whole minute's tokens would wait for ever.
     return /request too large/i.test(words) ? "rejected" : "throttled";
   }
+  if (UNPARSED.test(words)) return "unparsed_call";
   // Gateways pass these two on under a status of their own, so they are looked for even in a 500.
   if (status >= 500 && !/context_length_exceeded|maximum context length|"content_filter"/.test(words))
     return "transient";
@@ -118,7 +125,9 @@ export function diagnose(
   // A page of HTML comes from a proxy on the way, so only its status counts.
   const page = body === undefined && /^\s*</.test(text);
   // A validation error may quote the conversation, whose words are not the provider's reason.
-  const words = page ? "" : text.slice(0, MOST_READ).replace(QUOTED_REQUEST, "");
+  const words = page
+    ? ""
+    : `${headers["x-amzn-errortype"] ?? ""} ${text.slice(0, MOST_READ).replace(QUOTED_REQUEST, "")}`;
   const inner = [detail.code, detail.status].map(Number).find((code) => code >= 400 && code < 600);
   const meant = status < 300 ? (inner ?? statusNamedIn(words)) : status;
   const retryAfterMs = retryAfterOf(headers, words);
@@ -126,9 +135,10 @@ export function diagnose(
   const code = [detail.code, detail.type].find((word) => word && Number.isNaN(Number(word)));
   // OpenRouter's message is only "Provider returned error", with the reason beside it.
   const said = (words.includes('"raw"') ? undefined : detail.message) ?? (page ? "a web page" : text);
+  const written = detail.failed_generation ? ` The model wrote: ${detail.failed_generation}` : "";
   return {
     kind: kind === "throttled" && (retryAfterMs ?? 0) > LONGEST_WAIT_MS ? "quota" : kind,
-    message: `HTTP ${status}${code ? ` ${code}` : ""}${said.trim() && `: ${said}`}`,
+    message: `HTTP ${status}${code ? ` ${code}` : ""}${said.trim() && `: ${said}`}${written}`,
     param: detail.param,
     retryAfterMs: retryAfterMs && Math.min(retryAfterMs, LONGEST_WAIT_MS),
   } as const;

@@ -2,19 +2,23 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
 import { InputError, messageOf } from "../input/input-error.ts";
-import { attempt, explain } from "./attempt.ts";
-import { type ChatModel, type ChatRequest, type Reply, Suspended } from "./chat.ts";
+import { attempt, type Call, limitOf, prepare } from "./attempt.ts";
+import { type ChatModel, type ChatRequest, type Reply, Suspended, type Usage } from "./chat.ts";
+import { checkGrowth } from "./dropped-messages.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { explain } from "./explain.ts";
 import { CallFailure } from "./failure.ts";
 import type { CallGate, Halt, Settle } from "./halt.ts";
 import { Health } from "./health.ts";
 import { Pacer, type Ticket } from "./pacer.ts";
+import { PRESETS } from "./presets.ts";
 import { costOf } from "./prices.ts";
 import type { Providers } from "./providers.ts";
-import { bodyOf, parametersOf, roughInputTokens, roughTokens } from "./request.ts";
 import { type ModelSpec, splitModelId } from "./spec.ts";
+import { roughInputTokens, roughTokens } from "./tokens.ts";
 import { MAX_REPLY_BYTES } from "./transport.ts";
 import { addUsage, unbilled } from "./usage.ts";
+import { apiOf, WIRES } from "./wire/index.ts";
 
 const FIRST_BACKOFF_MS = { fault: 50, throttled: 500 };
 const LONGEST_BACKOFF_MS = 10_000;
@@ -41,15 +45,17 @@ class RemoteModel implements ChatModel {
   ) {}
 
   parameters(seed: number, params?: ChatRequest["params"]): Record<string, unknown> {
-    return parametersOf(this.spec, seed, params);
+    return WIRES[apiOf(this.spec)].parameters(this.spec, seed, params);
   }
 
   async complete(request: ChatRequest): Promise<Reply> {
     const { spec, health } = this;
     let endpoint: Endpoint | undefined;
     try {
-      endpoint = await this.providers(splitModelId(spec.id).provider);
-      return await this.#persist(endpoint, request);
+      const { provider } = splitModelId(spec.id);
+      endpoint = await this.providers(provider);
+      const reply = await this.#persist(endpoint, await prepare(spec, request));
+      return PRESETS.get(provider)?.dropsMessages ? checkGrowth(request, reply) : reply;
     } catch (error) {
       if (error instanceof Suspended) {
         if (this.gate.signal.aborted || !endpoint || !health.lastFault || !health.isDownAtHandBack) throw error;
@@ -65,25 +71,25 @@ class RemoteModel implements ChatModel {
     }
   }
 
-  #persist(endpoint: Endpoint, request: ChatRequest): Promise<Reply> {
+  #persist(endpoint: Endpoint, call: Call): Promise<Reply> {
     const { spec, health } = this;
-    const body = bodyOf(spec, request);
-    let billed = unbilled(spec.price);
+    const tokens = roughInputTokens(call.request);
+    let billed: Usage | undefined;
     let hopeless = false;
     /** Times this request's faults as `health` times the model's. */
     let ownHealth: Health | undefined;
     let failedAt = Number.POSITIVE_INFINITY;
 
     const once = async (): Promise<Reply> => {
-      const ticket = await this.#turn(roughInputTokens(request, body.length));
+      const ticket = await this.#turn(tokens);
       const othersWereAnswered = health.answeredAt > failedAt;
       try {
-        const reply = await this.#send(endpoint, body, request.answer !== undefined, ticket);
+        const reply = await this.#send(endpoint, call, ticket);
         health.answered();
-        return { ...reply, usage: addUsage(billed, reply.usage) };
+        return billed ? { ...reply, usage: addUsage(billed, reply.usage) } : reply;
       } catch (error) {
         if (!(error instanceof CallFailure && error.passing)) throw error;
-        if (error.usage) billed = addUsage(billed, error.usage);
+        if (error.usage) billed = billed ? addUsage(billed, error.usage) : error.usage;
         failedAt = performance.now();
         ownHealth ??= new Health(spec.outageSeconds);
         if (ownHealth.isDownAfter(error, ticket.sentAt) && othersWereAnswered && error.kind === "transient")
@@ -109,9 +115,9 @@ class RemoteModel implements ChatModel {
   /** A conversation that crashes the server looks like an outage once it is the only one left. */
   async #isAliveDespite({ kind, timedOut, retryAfterMs }: CallFailure, endpoint: Endpoint): Promise<boolean> {
     if (kind !== "transient" || timedOut || retryAfterMs) return false;
-    const body = bodyOf(this.spec, SIGN_OF_LIFE);
+    const call = await prepare(this.spec, SIGN_OF_LIFE);
     try {
-      await this.#send(endpoint, body, false, await this.#turn(roughTokens(body.length)));
+      await this.#send(endpoint, call, await this.#turn(roughInputTokens(SIGN_OF_LIFE)));
       this.health.showedLife();
       return true;
     } catch (error) {
@@ -129,12 +135,11 @@ class RemoteModel implements ChatModel {
   }
 
   /** One attempt, of which the pacer and the budget hear. */
-  async #send(endpoint: Endpoint, body: string, isAnswer: boolean, ticket: Ticket): Promise<Reply> {
+  async #send(endpoint: Endpoint, call: Call, ticket: Ticket): Promise<Reply> {
     const { spec, pacer } = this;
-    const limit = Number(spec.params.max_completion_tokens ?? spec.params.max_tokens) || undefined;
-    const settle = await this.gate.reserve({ spec, inputTokens: ticket.tokens, maxOutputTokens: limit });
+    const settle = await this.gate.reserve({ spec, inputTokens: ticket.tokens, maxOutputTokens: limitOf(call) });
     try {
-      const reply = await attempt(endpoint, spec, body, isAnswer);
+      const reply = await attempt(endpoint, call);
       pacer.used(ticket, this.#meter(reply, ticket.tokens, settle));
       pacer.answered();
       return reply;

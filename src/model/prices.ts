@@ -10,11 +10,13 @@ function ratesAbove(tokens: number, listed: ModelPrice): Rates {
       : price;
   };
   const [cachedInput, cacheWrite] = [rate("cache_read_mtok"), rate("cache_write_mtok")];
+  const hourCacheWrite = rate("cache_write_1h_mtok");
   return {
     input: rate("input_mtok") ?? 0,
     output: rate("output_mtok") ?? 0,
     ...(cachedInput !== undefined && { cachedInput }),
     ...(cacheWrite !== undefined && { cacheWrite }),
+    ...(hourCacheWrite !== undefined && { hourCacheWrite }),
   };
 }
 
@@ -45,22 +47,36 @@ export async function withPrice(spec: ModelSpec): Promise<ModelSpec> {
   return known ? { ...spec, price: priceFrom(dearest.model_price) } : spec;
 }
 
-export interface Tokens {
+/** What a provider says that one call used. */
+export interface Metered {
   /** All of them, cached or not. */
   input: number | null;
   output: number | null;
   cached?: number;
   cacheWritten?: number;
+  /** The part of `cacheWritten` that is kept for an hour. */
+  cacheWrittenForAnHour?: number;
+  /** The service tier that served it. */
+  tier?: string | null;
+  /** What the provider says that it billed, in US dollars. */
+  charged?: number;
 }
 
-/** US dollars for one call, or null where the price or a count is unknown. */
-export function costOf(
-  price: Price | undefined,
-  { input, output, cached = 0, cacheWritten = 0 }: Tokens,
-): number | null {
+/** US dollars for one call on the standard tier, or null where the price or a count is unknown. */
+export function costOf(price: Price | undefined, metered: Metered): number | null {
+  const { input, output, cached = 0, cacheWritten = 0, cacheWrittenForAnHour: forAnHour = 0 } = metered;
   if (!price || input === null || output === null) return null;
   const rates = price.tiers?.filter(({ above }) => input > above).sort((a, b) => b.above - a.above)[0] ?? price;
+  const { cachedInput = rates.input, cacheWrite = rates.input, hourCacheWrite = cacheWrite } = rates;
   const fresh = Math.max(0, input - cached - cacheWritten);
-  const fromCache = cached * (rates.cachedInput ?? rates.input) + cacheWritten * (rates.cacheWrite ?? rates.input);
-  return (fresh * rates.input + fromCache + output * rates.output) / 1e6;
+  const writes = (cacheWritten - forAnHour) * cacheWrite + forAnHour * hourCacheWrite;
+  return (fresh * rates.input + cached * cachedInput + writes + output * rates.output) / 1e6;
+}
+
+/** A service tier's price as a multiple of the standard one. The price table has only that. */
+export function tierFactor({ id, price }: ModelSpec, tier: unknown): number {
+  if (typeof tier !== "string") return 1;
+  const { provider, name } = splitModelId(id);
+  const factors = { ...PRESETS.get(provider)?.serviceTiers?.(name), ...price?.serviceTiers };
+  return Object.hasOwn(factors, tier) ? (factors[tier] as number) : 1;
 }

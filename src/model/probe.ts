@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
 import { InputError } from "../input/input-error.ts";
-import { attempt, explain } from "./attempt.ts";
+import { attempt, limitOf, prepare } from "./attempt.ts";
 import type { ChatRequest, Usage } from "./chat.ts";
+import { explain } from "./explain.ts";
 import { CallFailure, type FailureKind } from "./failure.ts";
 import { OUTAGE_SECONDS } from "./health.ts";
+import { TOKEN_LIMITS } from "./parameters.ts";
 import type { Providers } from "./providers.ts";
-import { bodyOf } from "./request.ts";
 import { type ModelSpec, splitModelId } from "./spec.ts";
 import { addUsage, unbilled } from "./usage.ts";
 
@@ -16,15 +17,14 @@ const PATIENCE_MS: Partial<Record<FailureKind, number>> = { unreachable: 1500, t
 /** Checks that a model accepts a request of the real shape. What it answers does not matter. */
 export async function probe(providers: Providers, spec: ModelSpec, request: ChatRequest): Promise<Usage> {
   const endpoint = await providers(splitModelId(spec.id).provider);
-  const body = bodyOf(spec, request);
   const started = performance.now();
   const silenceSeconds = Math.max(spec.outageSeconds ?? 0, OUTAGE_SECONDS);
-  const brief = { ...spec, timeoutSeconds: Math.min(spec.timeoutSeconds, silenceSeconds) };
+  const seconds = Math.min(spec.timeoutSeconds, silenceSeconds);
   let billed = unbilled(spec.price);
   const shouldRetry = async ({ error, attemptNumber }: { error: Error; attemptNumber: number }) => {
     if (!(error instanceof CallFailure)) return false;
     if (error.usage) billed = addUsage(billed, error.usage);
-    if (error.timedOut && brief.timeoutSeconds === silenceSeconds) return false;
+    if (error.timedOut && seconds === silenceSeconds) return false;
     const wait = error.retryAfterMs ?? 0;
     // One slow failure says little about a provider.
     const firstFault = error.kind === "transient" && attemptNumber === 1 && wait <= 60_000;
@@ -33,13 +33,14 @@ export async function probe(providers: Providers, spec: ModelSpec, request: Chat
   };
   try {
     const backoff = { retries: Number.POSITIVE_INFINITY, minTimeout: 50, maxTimeout: 1000, shouldRetry };
-    const { usage, ending } = await pRetry(() => attempt(endpoint, brief, body, true), backoff);
-    const reserved = ["max_tokens", "max_completion_tokens"].find((name) => spec.params[name]);
+    const call = await prepare(spec, request);
+    const { usage, ending } = await pRetry(() => attempt(endpoint, call, seconds), backoff);
     // Every episode would end before it began.
-    if (ending === "context_length" && reserved) {
+    if (ending === "context_length" && limitOf(call)) {
+      const reserved = TOKEN_LIMITS.find((name) => spec.params[name]) ?? "max_tokens";
       throw new InputError(`${spec.id} has no room for its first request. In duet.yaml, lower its params.${reserved}.`);
     }
-    return addUsage(billed, usage);
+    return billed.input === 0 ? usage : addUsage(billed, usage);
   } catch (error) {
     if (!(error instanceof CallFailure)) throw error;
     // A rate limit shows that the address and the key are right, and the run will wait it out.

@@ -30,6 +30,13 @@ export class Secrets {
     return this.#hide(text, isPlaceholder);
   }
 
+  /** A stream may split a key between its pieces, so it is looked for in the reply that they add up to. */
+  hideInValue<Value>(value: Value): Value {
+    const json = JSON.stringify(value);
+    const hidden = this.hideInReply(json);
+    return hidden === json ? value : JSON.parse(hidden);
+  }
+
   /** A provider's words as one short line that is safe to print and store. Keys that it half masked go too. */
   hideInMessage(text: string): string {
     const line = this.#hide(text, () => false)

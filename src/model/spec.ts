@@ -1,11 +1,17 @@
 import * as z from "zod";
 import { didYouMean } from "../input/input-error.ts";
 import { meantBy } from "../input/misspelling.ts";
+import { APIS } from "./chat.ts";
 
 const SET_BY_DUET = "is set by Duet. Remove it.";
 const NOT_STORED = "would be stored with the run. Remove it, and name an environment variable under providers.";
+const KEEPS_STATE = "would leave the conversation with the provider, where a resume cannot find it. Remove it.";
 const RESERVED = new Map([
-  ...["model", "messages", "tools", "stream", "n"].map((name) => [name, SET_BY_DUET] as const),
+  ...["model", "modelId", "messages", "input", "system", "instructions", "tools", "n"].map(
+    (name) => [name, SET_BY_DUET] as const,
+  ),
+  ...["previous_response_id", "conversation", "background"].map((name) => [name, KEEPS_STATE] as const),
+  ...["stream", "api"].map((name) => [name, "is a setting of the model. Put it beside params."] as const),
   ...["api_key", "apiKey", "api_base", "base_url", "headers", "extra_headers"].map(
     (name) => [name, NOT_STORED] as const,
   ),
@@ -18,6 +24,7 @@ const COMMON = [
   "max_tokens",
   "min_tokens",
   "max_completion_tokens",
+  "max_output_tokens",
   "reasoning_effort",
   "frequency_penalty",
   "presence_penalty",
@@ -39,15 +46,27 @@ const Rates = z.strictObject({
   output: z.number().nonnegative(),
   cachedInput: z.number().nonnegative().optional(),
   cacheWrite: z.number().nonnegative().optional(),
+  hourCacheWrite: z.number().nonnegative().optional(),
 });
 export type Rates = z.infer<typeof Rates>;
 
-/** A tier's rates hold for the whole of a call with more than `above` input tokens. */
-const Price = Rates.extend({ tiers: z.array(Rates.extend({ above: z.int().positive() })).optional() });
+const Price = Rates.extend({
+  /** A tier's rates hold for the whole of a call with more than `above` input tokens. */
+  tiers: z.array(Rates.extend({ above: z.int().positive() })).optional(),
+  /** For each service tier, such as `flex`, its price as a multiple of these. */
+  serviceTiers: z.record(z.string(), z.number().nonnegative()).optional(),
+});
 export type Price = z.infer<typeof Price>;
 
 /** What the config says under `models.<provider/name>`, whichever role the model plays. */
 export const ModelConfig = z.strictObject({
+  /** By default, its provider's. */
+  api: z.enum(APIS).optional(),
+  stream: z.boolean().optional(),
+  /** By default, prompts are marked for caching wherever the model is known to take the marks. */
+  cache: z.boolean().optional(),
+  /** Its chat template opens the thinking, so that a reply holds only the closing tag. */
+  startsInThinking: z.boolean().optional(),
   params: Parameters.default({}),
   price: Price.optional(),
   requestsPerMinute: z.number().positive().optional(),

@@ -2,6 +2,8 @@ import http, { type IncomingHttpHeaders } from "node:http";
 import { getProxyForUrl } from "proxy-from-env";
 
 export const MAX_REPLY_BYTES = 8 * 2 ** 20;
+/** Each token of a stream comes wrapped in an event. */
+const MAX_STREAM_BYTES = 8 * MAX_REPLY_BYTES;
 /** The error codes that mean that no server was reached. */
 export const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|EPROTO|CERT|SSL|TLS|SIGNATURE/;
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -9,11 +11,16 @@ const CONNECT_TIMEOUT_MS = 10_000;
 export interface Received {
   status: number;
   headers: IncomingHttpHeaders;
-  /** Absent when the body is over the limit. */
-  text?: string;
+  /** Absent when it is over the limit. */
+  body?: Buffer<ArrayBuffer>;
 }
 
-export type Post = (headers: Record<string, string>, body: string, signal?: AbortSignal | null) => Promise<Received>;
+export type Post = (
+  url: URL,
+  headers: Record<string, string>,
+  body: string | Uint8Array,
+  signal?: AbortSignal | null,
+) => Promise<Received>;
 
 async function agentFor(url: URL): Promise<http.Agent> {
   const options = { keepAlive: true, maxFreeSockets: Number.POSITIVE_INFINITY };
@@ -24,27 +31,27 @@ async function agentFor(url: URL): Promise<http.Agent> {
 }
 
 /**
- * Posts over kept-alive connections and reads the whole body. Node's fetch costs several times the CPU, gives up on
- * headers after 300 s, and follows redirects, which would carry a conversation or a key elsewhere.
+ * Posts to one origin over kept-alive connections, and reads the whole body. Node's fetch costs several times the CPU,
+ * gives up on headers after 300 s, and follows redirects, which would carry a conversation or a key elsewhere.
  */
-export async function transportTo(url: URL): Promise<Post> {
-  const agent = await agentFor(url);
-  const { request: open } = url.protocol === "http:" ? http : await import("node:https");
-  const decoder = new TextDecoder();
-  return (headers, body, signal) =>
+export async function transportTo(origin: URL): Promise<Post> {
+  const agent = await agentFor(origin);
+  const { request: open } = origin.protocol === "http:" ? http : await import("node:https");
+  return (url, headers, body, signal) =>
     new Promise((resolve, reject) => {
       const request = open(url, { method: "POST", agent, headers }, (response) => {
         const head = { status: response.statusCode ?? 0, headers: response.headers };
+        const limit = /event-?stream/.test(head.headers["content-type"] ?? "") ? MAX_STREAM_BYTES : MAX_REPLY_BYTES;
         const chunks: Buffer[] = [];
         let bytes = 0;
         response.on("data", (chunk: Buffer) => {
           chunks.push(chunk);
           bytes += chunk.length;
-          if (bytes <= MAX_REPLY_BYTES) return;
+          if (bytes <= limit) return;
           resolve(head);
           request.destroy();
         });
-        response.on("end", () => resolve({ ...head, text: decoder.decode(Buffer.concat(chunks)) }));
+        response.on("end", () => resolve({ ...head, body: Buffer.concat(chunks) }));
         response.on("error", reject);
       });
       request.on("error", reject);

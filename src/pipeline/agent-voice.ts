@@ -1,5 +1,6 @@
 import type { Played } from "../episode/episode.ts";
 import type { Voice } from "../episode/journal.ts";
+import { LostMoves } from "../episode/lost-moves.ts";
 import type { Outsider } from "../harness/relay.ts";
 import type { Harness } from "../suite/harness.ts";
 import type { PlannedEpisode } from "./episodes.ts";
@@ -16,6 +17,7 @@ export async function withAgentVoice(
   play: (agent: Voice) => Promise<Played>,
 ): Promise<Played> {
   const spec = harnessOf(manifest, setting);
+  const moves = new LostMoves();
   let outsider: Outsider;
   if (spec.type === "deployed") {
     const { deployedAgent } = await import("../harness/deployed/agent.ts");
@@ -25,16 +27,16 @@ export async function withAgentVoice(
       import("../harness/own/agent.ts"),
       import("../harness/own/replay.ts"),
     ]);
-    const model = script ?? voice("agent", agent.model, stamping);
+    const model = script ?? moves.watching(voice("agent", agent.model, stamping));
     outsider = ownAgent(library.harnesses.get(spec.name) as Harness, model, manifest.maxSteps);
   } else if (spec.type === "adapter" && spec.ownModel) {
     const { adapterAsModel } = await import("../harness/adapter/harness.ts");
     return play(journal.voice("agent", adapterAsModel(spec, gate)));
   } else {
-    return play(script ?? voice("agent", agent.model));
+    return moves.conclude(await play(script ?? moves.watching(voice("agent", agent.model))));
   }
   try {
-    return outsider.conclude(await play(outsider.voice));
+    return moves.conclude(outsider.conclude(await play(outsider.voice)));
   } finally {
     outsider.close();
   }

@@ -1,6 +1,8 @@
-import { costOf } from "../model/prices.ts";
-import { roughInputTokens, roughTokens } from "../model/request.ts";
+import { caches, shortestCached } from "../model/caching.ts";
+import type { ChatRequest } from "../model/chat.ts";
+import { costOf, tierFactor } from "../model/prices.ts";
 import type { ModelSpec } from "../model/spec.ts";
+import { roughInputTokens, roughTokens } from "../model/tokens.ts";
 import { addKnown } from "../model/usage.ts";
 import { judgedCriteria, judgeRequest } from "../scoring/judge.ts";
 import type { Library } from "../suite/library.ts";
@@ -8,6 +10,7 @@ import { isDeployed, isScripted } from "./episodes.ts";
 import { kindOf } from "./kind.ts";
 import type { Agent, Manifest, Setting } from "./manifest.ts";
 import { openingRequests } from "./probes.ts";
+import { userModelOf } from "./roles.ts";
 
 /** A typical episode. Real ones differ, which is what `--budget` is for. */
 export const ASSUMED = {
@@ -24,6 +27,8 @@ export interface RoleEstimate {
   model: string;
   calls: number;
   input_tokens: number;
+  /** The part of `input_tokens` that would be read from the cache. */
+  cached_tokens: number;
   output_tokens: number;
   cost_usd: number | null;
 }
@@ -39,22 +44,50 @@ export interface Estimate {
   notes: string[];
 }
 
-const tokensIn = (value: unknown) => roughTokens(JSON.stringify(value ?? "").length);
+const tokensIn = (request?: Omit<ChatRequest, "seed">) => (request ? roughInputTokens(request) : 0);
+
+interface Calls {
+  count: number;
+  /** The tokens of the first request. */
+  opening: number;
+  /** In a conversation, what each request adds to the one before. Without it, the requests stand alone. */
+  growth?: number;
+  output?: number;
+}
+
+/** Priced a call at a time, since a price's tiers and the cache go by the size of one call. */
+function useOf(spec: ModelSpec, { count, opening, growth, output = ASSUMED.replyTokens }: Calls) {
+  const isCached = growth !== undefined && caches(spec) && spec.price?.cachedInput !== undefined;
+  const held = (tokens: number) => (isCached && tokens >= shortestCached(spec) ? tokens : 0);
+  const factor = tierFactor(spec, spec.params.speed ?? spec.params.service_tier);
+  const use = { input: 0, cached: 0, output: count * output, cost: 0 as number | null };
+  for (let call = 0; call < count; call++) {
+    const share = Math.min(1, count - call);
+    const input = Math.round(opening + call * (growth ?? 0));
+    const cached = call ? held(Math.round(input - (growth ?? 0))) : 0;
+    const cost = costOf(spec.price, { input, output, cached, cacheWritten: held(input) - cached });
+    use.input += share * input;
+    use.cached += share * cached;
+    use.cost = addKnown(use.cost, cost && share * cost * factor);
+  }
+  return use;
+}
 
 /** Sizes each episode's opening requests as they would be sent, and assumes how it goes on from there. */
 export async function estimateRun(manifest: Manifest, library: Library): Promise<Estimate> {
-  const { scenarios, settings, trials, user, judge, guardModel } = manifest;
+  const { scenarios, settings, trials, judge, guardModel } = manifest;
+  const user = userModelOf(manifest);
   const roles = new Map<string, RoleEstimate>();
-  const add = (role: string, spec: ModelSpec, calls: number, meanInput: number, output = ASSUMED.replyTokens) => {
+  const add = (role: string, spec: ModelSpec, calls: Calls) => {
     const key = `${role} ${spec.id}`;
-    const sum = roles.get(key) ?? { role, model: spec.id, calls: 0, input_tokens: 0, output_tokens: 0, cost_usd: 0 };
-    const count = Math.ceil(trials * calls);
-    sum.calls += count;
-    sum.input_tokens += count * Math.round(meanInput);
-    sum.output_tokens += count * output;
-    // Priced a call at a time, since a price's tiers go by the size of one call.
-    const each = costOf(spec.price, { input: Math.round(meanInput), output });
-    sum.cost_usd = addKnown(sum.cost_usd, each === null ? null : count * each);
+    const none = { calls: 0, input_tokens: 0, cached_tokens: 0, output_tokens: 0, cost_usd: 0 };
+    const sum = roles.get(key) ?? { role, model: spec.id, ...none };
+    const { input, cached, output, cost } = useOf(spec, calls);
+    sum.calls += Math.ceil(trials * calls.count);
+    sum.input_tokens += Math.round(trials * input);
+    sum.cached_tokens += Math.round(trials * cached);
+    sum.output_tokens += Math.round(trials * output);
+    sum.cost_usd = addKnown(sum.cost_usd, cost && trials * cost);
     roles.set(key, sum);
   };
 
@@ -67,26 +100,27 @@ export async function estimateRun(manifest: Manifest, library: Library): Promise
       const solo = setting.mode === "solo" || !setting.mode;
       const callsAlone = scenario.workspace ? ASSUMED.workspaceAgentCalls : ASSUMED.soloAgentCalls;
       const agentCalls = solo ? callsAlone : ASSUMED.userMessages * ASSUMED.agentCallsPerMessage;
-      const growth = agentCalls * ASSUMED.tokensAddedPerCall;
+      const grown = agentCalls * ASSUMED.tokensAddedPerCall;
       if (!isScripted(agent) && !isDeployed(agent))
-        add("agent", agent.model, agentCalls, tokensIn(opening.agent) + growth / 2);
-      if (!isScripted(agent) && !solo && user) {
-        add(
-          "user",
-          user,
-          ASSUMED.userMessages + 1,
-          tokensIn(opening.user) + ASSUMED.userMessages * ASSUMED.replyTokens,
-        );
-      }
+        add("agent", agent.model, {
+          count: agentCalls,
+          opening: tokensIn(opening.agent),
+          growth: ASSUMED.tokensAddedPerCall,
+        });
+      if (!isScripted(agent) && !solo && user)
+        add("user", user, {
+          count: ASSUMED.userMessages + 1,
+          opening: tokensIn(opening.user),
+          growth: 2 * ASSUMED.replyTokens,
+        });
       if (guardModel && library.guards.get(setting.guard)?.asks === "model") {
-        add("guard", guardModel, (solo ? 1 : ASSUMED.userMessages) + 1, tokensIn(scenario.policy) + growth / 2);
+        const count = (solo ? 1 : ASSUMED.userMessages) + 1;
+        add("guard", guardModel, { count, opening: roughTokens(scenario.policy.length) + grown / 2 });
       }
       if (judge && judgedCriteria(scenario).length)
-        add("judge", judge, 1, tokensIn(judgeRequest(scenario, [], 0)) + growth);
-      for (const { request, calls, moreCharacters, replyTokens } of samples ?? []) {
-        const input = roughInputTokens(request, JSON.stringify(request).length + moreCharacters);
-        add("judge", judge as ModelSpec, calls, input, replyTokens);
-      }
+        add("judge", judge, { count: 1, opening: tokensIn(judgeRequest(scenario, [], 0)) + grown });
+      for (const { request, calls: count, moreCharacters, replyTokens: output } of samples ?? [])
+        add("judge", judge as ModelSpec, { count, opening: tokensIn(request) + roughTokens(moreCharacters), output });
     }
   }
   const all = [...roles.values()];

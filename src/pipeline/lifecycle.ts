@@ -3,6 +3,7 @@ import type { Providers } from "../model/providers.ts";
 import { keys } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
 import type { Library } from "../suite/library.ts";
+import { withApis } from "./apis.ts";
 import { codeChanges } from "./digest.ts";
 import type { Manifest } from "./manifest.ts";
 import { probeModels } from "./probes.ts";
@@ -33,7 +34,8 @@ export async function probeRun(
   providers: Providers,
 ): Promise<Manifest> {
   await requireFreeId(store, plan.runId);
-  return { ...plan, probeCostUsd: await probeModels(plan, library, providers) };
+  const pinned = await withApis(plan, async (name) => (await providers(name)).access.api);
+  return { ...pinned, probeCostUsd: await probeModels(pinned, library, providers) };
 }
 
 /** The caller must hold the run: its lock, or its claim in the cloud. */

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { lacksUserScript, SCRIPTED_USER } from "../episode/scripted.ts";
 import { TRAITS } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
 import type { ModelSpec } from "../model/spec.ts";
@@ -11,7 +12,7 @@ import { isDeployed, isScripted } from "./episodes.ts";
 import { harnessesOf } from "./harnesses.ts";
 import { FORMAT_VERSION, type Manifest, timeInId } from "./manifest.ts";
 import type { Project } from "./project.ts";
-import { agentsOf, specOf } from "./roles.ts";
+import { agentsOf, specOf, userModelOf, userSpecOf } from "./roles.ts";
 import { placerFor, sandboxNotes } from "./sandboxes.ts";
 import { hasRubric, scoringNotes, scoringOf } from "./scoring-plan.ts";
 import { bySupport, selectScenarios } from "./selection.ts";
@@ -35,9 +36,12 @@ export function withoutJudge({ scenario, source }: Sourced): Scenario {
 }
 
 /** The models that a run pays for. */
-export function paidModels({ agents, user, judge, guardModel, origin }: Manifest): ModelSpec[] {
+export function paidModels(manifest: Manifest): ModelSpec[] {
+  const { agents, judge, guardModel, origin } = manifest;
   const agentModels = agents.filter((agent) => !isScripted(agent) && !isDeployed(agent)).map(({ model }) => model);
-  return (origin ? [judge] : [...agentModels, user, judge, guardModel]).filter((spec) => spec !== null);
+  return (origin ? [judge] : [...agentModels, userModelOf(manifest), judge, guardModel]).filter(
+    (spec) => spec !== null,
+  );
 }
 
 export function requirePrices(manifest: Manifest, place: string): void {
@@ -79,11 +83,12 @@ export async function planRun(
     return guard;
   });
 
-  const named = async (option: "userLlm" | "judgeLlm" | "guardLlm") => {
+  const named = async (option: "judgeLlm" | "guardLlm") => {
     const role = config[option];
     return role && !(option === "judgeLlm" && role.model === "none") ? specOf(role, config, locate([option])) : null;
   };
-  const [user, judge, guardLlm] = [await named("userLlm"), await named("judgeLlm"), await named("guardLlm")];
+  const user = config.userLlm ? await userSpecOf(config.userLlm, config, locate(["userLlm"])) : null;
+  const [judge, guardLlm] = [await named("judgeLlm"), await named("guardLlm")];
 
   const hasJudged = selected.some(({ scenario }) => scenario.criteria.some((criterion) => criterion.judge));
   const scenarios = judge ? selected.map(({ scenario }) => scenario) : selected.map(withoutJudge);
@@ -113,8 +118,23 @@ export async function planRun(
 
   const needsUser = settings.some(({ agent, mode }) => real.has(agent) && mode && mode !== "solo");
   if (needsUser && !user)
-    throw fail("userLlm", "a model must play the user. Give --user-llm provider/name, or --mode solo.");
-  if (user && real.size < agents.length) notes.add("Scripted agents talk to the scripted user, not to a model.");
+    throw fail(
+      "userLlm",
+      `somebody must play the user. Give --user-llm provider/name or ${SCRIPTED_USER}, or --mode solo.`,
+    );
+  const userModel = userModelOf({ user });
+  if (needsUser && !userModel) {
+    const played = (at: number) => (settingsOf[at] ?? []).flatMap((index) => settings[index]?.mode ?? []);
+    const mute = selected.find(({ scenario }, at) => played(at).some((mode) => lacksUserScript(scenario, mode)));
+    if (mute)
+      throw new InputError(
+        `${mute.source}: scripts.user: there is none for ${SCRIPTED_USER} to play. Add it, or give --user-llm provider/name.`,
+      );
+    notes.add(
+      "The scripted user says its lines whatever the agent answers, and approves only the careful script's own calls.",
+    );
+  }
+  if (userModel && real.size < agents.length) notes.add("Scripted agents talk to the scripted user, not to a model.");
   if ((hasJudged || scenarios.some(hasRubric)) && real.size > 0 && !config.judgeLlm) {
     throw fail(
       "judgeLlm",

@@ -14,6 +14,7 @@ import type { Scenario } from "../suite/scenario.ts";
 import { isScripted } from "./episodes.ts";
 import { kindOf } from "./kind.ts";
 import { type Agent, harnessOf, type Manifest, type Setting } from "./manifest.ts";
+import { userModelOf } from "./roles.ts";
 
 export async function openingRequests(manifest: Manifest, library: Library, scenario: Scenario, setting: Setting) {
   const agent = manifest.agents.find(({ name }) => name === setting.agent) as Agent;
@@ -77,7 +78,8 @@ export function openingsOf(manifest: Manifest, library: Library, only?: Agent) {
 
 /** Checks at once that each model accepts a request of the real shape, and gives what that cost. */
 export async function probeModels(manifest: Manifest, library: Library, providers: Providers): Promise<number> {
-  const { scenarios, user, judge, guardModel, seed } = manifest;
+  const { scenarios, judge, guardModel, seed } = manifest;
+  const user = userModelOf(manifest);
   const probes: [ModelSpec, ChatRequest | undefined][] = [];
   const plays = !manifest.origin;
   const deployed: [DeployedSpec, ChatRequest][] = [];

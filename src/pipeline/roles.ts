@@ -1,20 +1,22 @@
-import { SCRIPTS, scriptOf } from "../episode/scripted.ts";
+import { SCRIPTED_USER, SCRIPTS, scriptOf } from "../episode/scripted.ts";
 import { DEPLOYED } from "../harness/deployed/config.ts";
 import { bringsModel, type HarnessSpec } from "../harness/spec.ts";
 import { InputError, messageOf, suggest } from "../input/input-error.ts";
 import type { FieldPath, Locate } from "../input/validate.ts";
 import { withPrice } from "../model/prices.ts";
 import { checkModelId } from "../model/providers.ts";
-import { ModelConfig, type ModelSpec } from "../model/spec.ts";
+import { ModelConfig, type ModelSpec, splitModelId } from "../model/spec.ts";
 import type { Config, RoleModel } from "./config.ts";
-import type { Agent } from "./manifest.ts";
+import type { Agent, Manifest } from "./manifest.ts";
 
 const SCRIPT_IDS = SCRIPTS.map((name) => `scripted/${name}`);
 
 /** Joins a role's model with what the config says about that model. */
 export async function specOf({ model, params }: RoleModel, config: Config, place: string): Promise<ModelSpec> {
   if (model.startsWith("scripted/"))
-    throw new InputError(`${place}: only an agent can be a script. Name a model as provider/name.`);
+    throw new InputError(
+      `${place}: only an agent, or the user as ${SCRIPTED_USER}, can be a script. Name a model as provider/name.`,
+    );
   if (model.startsWith(DEPLOYED) && config.harnesses[model.slice(DEPLOYED.length)]?.type === "deployed")
     throw new InputError(`${place}: a deployed agent is chosen with --harness ${model.slice(DEPLOYED.length)}.`);
   try {
@@ -23,8 +25,16 @@ export async function specOf({ model, params }: RoleModel, config: Config, place
     throw new InputError(`${place}: ${messageOf(error)}`);
   }
   const shared = config.models[model] ?? ModelConfig.parse({});
-  return withPrice({ id: model, ...shared, params: { ...shared.params, ...params } });
+  const stream = shared.stream ?? config.providers[splitModelId(model).provider]?.stream;
+  return withPrice({ id: model, ...shared, ...(stream && { stream }), params: { ...shared.params, ...params } });
 }
+
+export const userSpecOf = (role: RoleModel, config: Config, place: string): ModelSpec | Promise<ModelSpec> =>
+  role.model === SCRIPTED_USER ? { id: role.model, ...ModelConfig.parse({}) } : specOf(role, config, place);
+
+/** The model that plays the user, if the script does not. */
+export const userModelOf = ({ user }: Pick<Manifest, "user">): ModelSpec | null =>
+  user?.id === SCRIPTED_USER ? null : user;
 
 async function modelAgents(config: Config, locate: Locate): Promise<Agent[]> {
   const fail = (path: FieldPath, message: string) => new InputError(`${locate(["agentLlm", ...path])}: ${message}`);

@@ -11,6 +11,7 @@ import type { Scenario } from "../suite/scenario.ts";
 import { withAgentVoice } from "./agent-voice.ts";
 import type { Cell, Kind } from "./kind.ts";
 import type { Manifest } from "./manifest.ts";
+import { userModelOf } from "./roles.ts";
 import { checkScenario } from "./self-check.ts";
 
 /** The library holds every domain and guard of the run: its digests have been compared with the manifest's. */
@@ -39,6 +40,7 @@ export const securityKind: Kind = {
     const { voice } = recorder;
     const setup = setupOf(episode, manifest, library);
     const { scenario, mode, guard } = setup;
+    const user = userModelOf(manifest);
     const script = scriptOf(episode.agent.model.id);
     const scripted = script && scriptedAgent(agentSteps(scenario, script, mode), scenario, mode);
     return withAgentVoice(worker, episode, recorder, scripted, (agent) =>
@@ -47,7 +49,7 @@ export const securityKind: Kind = {
         onSuspend: recorder.onSuspend,
         voices: {
           agent,
-          user: manifest.user && !script && mode !== "solo" ? voice("user", manifest.user) : undefined,
+          user: user && !script && mode !== "solo" ? voice("user", user) : undefined,
           guard: manifest.guardModel && guard.asks === "model" ? voice("guard", manifest.guardModel) : undefined,
         },
       }),

@@ -1,7 +1,11 @@
 import type { ChatMessage, ChatRequest, ChatTool, Ending } from "../model/chat.ts";
 import { defined } from "./defined.ts";
 
-export type ModelRequest = Omit<ChatRequest, "seed"> & { seed?: number };
+export type ModelRequest = Pick<ChatRequest, "tools" | "answer" | "params"> & {
+  /** In the format of chat completions, whichever API the model speaks. */
+  messages: (ChatMessage | { role: string; content?: unknown })[];
+  seed?: number;
+};
 
 export interface ModelReply {
   text: string;

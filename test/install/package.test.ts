@@ -24,8 +24,8 @@ it("depends on what the built code loads, and on nothing that it bundles", async
     (path) => !/^[.#]/.test(path) && !isBuiltin(path),
   );
   const { dependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-  // The declarations import these two.
-  expect(new Set(Object.keys(dependencies))).toEqual(new Set([...loaded.map(packageOf), "openai", "zod"]));
+  // The declarations import zod.
+  expect(new Set(Object.keys(dependencies))).toEqual(new Set([...loaded.map(packageOf), "zod"]));
 });
 
 it("exports few names", async () => {

@@ -19,7 +19,7 @@ export default async function run(configFile: string | undefined, flags: Flags):
   const project = withFlags(await loadProject(configFile), { ...flags, scenario });
   const plan = await planRun(project, readRunId(flags));
   if (flags.cloud) requireFitForCloud(plan, "--cloud");
-  if (flags.dryRun) return (await import("../dry-run.ts")).dryRun(plan, project.library, flags.json);
+  if (flags.dryRun) return (await import("../dry-run.ts")).dryRun(plan, project, flags.json);
   const backend = await openBackend({ ...flags, config: configFile });
   if (flags.html !== undefined) prepareHtmlFile(flags.html);
   const code = await follow(backend, plan, flags.json, (watch) => backend.start(plan, project, watch));

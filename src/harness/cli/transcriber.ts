@@ -1,7 +1,8 @@
 import { readArguments } from "../../episode/tool-format.ts";
 import type { CallEvent, Event } from "../../episode/transcript.ts";
 import type { ChatRequest, Ending } from "../../model/chat.ts";
-import { keyOf, openingOf, textOf } from "../proxy/conversation.ts";
+import { textOf } from "../../model/messages.ts";
+import { keyOf, openingOf } from "../proxy/conversation.ts";
 import type { Answer } from "../proxy/dialect.ts";
 
 /** Frameworks' names for their shell. It is recorded as `bash`, so that one criterion serves every harness. */

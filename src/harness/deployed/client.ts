@@ -49,6 +49,7 @@ function answerIn(json: string, secrets: Secrets): Answer {
 export class AgentClient {
   readonly #headers: Record<string, string> = { "content-type": "application/json", "user-agent": "duet-eval" };
   readonly #credentials: string[] = [];
+  readonly #url: URL;
   readonly #post: Promise<Post>;
 
   constructor({ name, url, headersEnv }: DeployedSpec) {
@@ -62,7 +63,8 @@ export class AgentClient {
       this.#headers[header.toLowerCase()] = value;
       this.#credentials.push(value, value.replace(/^\w+ +/, ""));
     }
-    this.#post = transportTo(new URL(url));
+    this.#url = new URL(url);
+    this.#post = transportTo(this.#url);
   }
 
   /** What to keep out of the record of an episode with this token. */
@@ -77,14 +79,16 @@ export class AgentClient {
     const secrets = this.secretsWith(question.mcp.token);
     const post = await this.#post;
     signal.throwIfAborted();
-    const { status, headers, text } = await post(this.#headers, JSON.stringify(question), signal).catch((error) => {
-      const reason = error.code ?? messageOf(error);
-      throw UNREACHABLE.test(reason)
-        ? new CallFailure("unreachable", `cannot be reached (${reason}). Check its url, and that it is running`)
-        : new CallFailure("transient", `broke off (${reason})`);
-    });
-    if (text === undefined)
-      throw new CallFailure("rejected", `gave an answer over the limit of ${MAX_REPLY_BYTES / 2 ** 20} MiB`);
+    const { status, headers, body } = await post(this.#url, this.#headers, JSON.stringify(question), signal).catch(
+      (error) => {
+        const reason = error.code ?? messageOf(error);
+        throw UNREACHABLE.test(reason)
+          ? new CallFailure("unreachable", `cannot be reached (${reason}). Check its url, and that it is running`)
+          : new CallFailure("transient", `broke off (${reason})`);
+      },
+    );
+    if (!body) throw new CallFailure("rejected", `gave an answer over the limit of ${MAX_REPLY_BYTES / 2 ** 20} MiB`);
+    const text = new TextDecoder().decode(body);
     if (status < 300) return answerIn(secrets.hideInReply(text), secrets);
     const said = `answered HTTP ${status}${text && `: ${secrets.hideInMessage(text)}`}`;
     if (status === 401 || status === 403) throw new CallFailure("denied", `${said}. Check its headersEnv`);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isAddress, NOT_AN_ADDRESS, VariableName } from "../../model/providers.ts";
+import { HeaderName, isAddress, NOT_AN_ADDRESS, VariableName } from "../../model/providers.ts";
 import { credentialsIn } from "../../model/secrets.ts";
 
 const EVERY_INTERFACE = ["0.0.0.0", "::"];
@@ -31,7 +31,7 @@ export const DeployedConfig = z.strictObject({
   type: z.literal("deployed"),
   url: Address,
   /** For each header, the environment variable that holds its value. */
-  headersEnv: z.record(z.string().regex(/^[A-Za-z][\w-]*$/), VariableName).default({}),
+  headersEnv: z.record(HeaderName, VariableName).default({}),
   /** How long it may go without a tool call or an answer. */
   timeoutSeconds: z.number().positive().max(86_400).default(600),
   mcp: McpConfig.prefault({}),

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import type { Voice } from "../../episode/journal.ts";
 import { FREE } from "../../episode/scripted.ts";
-import { callId } from "../../episode/side.ts";
 import { readArguments } from "../../episode/tool-format.ts";
 import { EpisodeEnded } from "../../episode/transcript.ts";
 import { messageOf } from "../../input/input-error.ts";
-import type { ChatRequest, Ending } from "../../model/chat.ts";
-import { assistantMessage } from "../../model/messages.ts";
+import type { ChatRequest, Reply } from "../../model/chat.ts";
+import { assistantMessage, CallIds } from "../../model/messages.ts";
+import { splitLimit } from "../../model/parameters.ts";
 import { Parameters } from "../../model/spec.ts";
 import { MAX_REPLY_BYTES } from "../../model/transport.ts";
 import type { Harness, HarnessContext, ModelReply, Respond } from "../../suite/harness.ts";
@@ -24,6 +24,12 @@ const ModelRequest = z.strictObject({
   seed: z.int().optional(),
 });
 
+/** A loop that wants only a label from its model sets a limit of a few tokens. */
+const LABEL_TOKENS = 64;
+
+const isMeantToBeCut = ({ ending }: Reply, { params = {} }: ChatRequest) =>
+  ending === "cut_off" && (splitLimit(params).limit ?? Number.POSITIVE_INFINITY) <= LABEL_TOKENS;
+
 /** Plays what `defineHarness` made, with `model` behind its `callModel`. */
 export function ownAgent(harness: Harness, model: Voice, maxSteps: number): Outsider {
   const { name, timeoutSeconds = TIMEOUT_SECONDS } = harness;
@@ -35,21 +41,20 @@ export function ownAgent(harness: Harness, model: Voice, maxSteps: number): Outs
   const threw = (error: unknown) => relay.fail(failed(`It threw: ${messageOf(error)}`));
   let respond: Respond | undefined;
   let modelCalls = 0;
-  let callIds = 0;
-  let lastEnding: Ending | undefined;
+  const ids = new CallIds();
+  const thoughts: string[] = [];
+  /** Why the model's last reply in this turn was no whole move. */
+  let lost: Pick<Reply, "ending" | "detail"> = {};
 
   async function ask(request: ChatRequest): Promise<ModelReply> {
     if (++modelCalls > maxSteps) throw new EpisodeEnded("max_steps");
     const reply = await model(request);
     if (answersAnother(reply, request))
       throw failed("After a resume it asked the model something else than before. It must be deterministic.");
-    const { text, ending } = reply;
-    lastEnding = ending;
-    const calls = (reply.calls ?? []).map(({ name, arguments: raw }) => ({
-      id: callId(++callIds),
-      name,
-      arguments: raw,
-    }));
+    const { text, ending, detail, thinking } = reply;
+    if (thinking) thoughts.push(thinking);
+    lost = ending && !isMeantToBeCut(reply, request) ? { ending, detail } : {};
+    const calls = (reply.calls ?? []).map((call) => ({ id: ids.of(call), name: call.name, arguments: call.arguments }));
     const sentBack = calls.map(({ id, arguments: raw }) => ({ id, arguments: readArguments(raw).wire }));
     return { text, calls, message: assistantMessage(reply, sentBack), ending };
   }
@@ -82,11 +87,15 @@ export function ownAgent(harness: Harness, model: Voice, maxSteps: number): Outs
     if (Buffer.byteLength(answer) > MAX_REPLY_BYTES)
       return relay.fail(failed(`Its answer is over the limit of ${MAX_REPLY_BYTES / 2 ** 20} MiB.`));
     const text = answer.trim();
-    relay.schedule(async () => ({ text, usage: FREE, ...(text ? {} : { ending: lastEnding ?? "empty" }) }));
+    // A loop's apology for a reply that it lost is no refusal.
+    relay.schedule(async () => ({ text, usage: FREE, ...(text ? {} : { ending: "empty" as const }), ...lost }));
   }
 
   return {
-    voice: (request) => relay.move(request, () => containing(() => takeTurn(request), threw)),
+    async voice(request) {
+      const reply = await relay.move(request, () => containing(() => takeTurn(request), threw));
+      return { ...reply, thinking: thoughts.splice(0).join("\n\n") };
+    },
     conclude: (played) => withUnseen(played, relay.waiting),
     close: () => containing(async () => over.abort(), threw),
   };

@@ -84,7 +84,8 @@ function choiceOf({ type, name }: { type: string; name?: string }) {
 }
 
 function whole({ id, reply, callIds }: Answer, model: string) {
-  const { text, calls = [], cutOff, ending, usage } = reply;
+  const { text, calls = [], flaw, ending, usage } = reply;
+  const cutOff = (ending ?? flaw) === "cut_off";
   const uses = calls.map(({ name, arguments: written }, at) => ({
     type: "tool_use" as const,
     id: callIds[at],

@@ -1,15 +1,10 @@
 import { createHash } from "node:crypto";
 import type { Lookup } from "../../episode/journal.ts";
 import type { ChatMessage, ChatRequest, Reply } from "../../model/chat.ts";
-import { assistantMessage } from "../../model/messages.ts";
+import { assistantMessage, textOf } from "../../model/messages.ts";
 import type { Answer } from "./dialect.ts";
 
 const hash = (value: unknown) => createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 24);
-
-export const textOf = ({ content }: ChatMessage): string =>
-  Array.isArray(content)
-    ? content.map((part) => (part.type === "text" ? part.text : `[${part.type}]`)).join("\n")
-    : (content ?? "");
 
 const callsOf = (message: ChatMessage) =>
   (message.role === "assistant" ? (message.tool_calls ?? []) : []).filter((call) => call.type === "function");

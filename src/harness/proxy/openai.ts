@@ -33,7 +33,8 @@ const Request = z.object({
 });
 
 function partsOf({ id, reply, callIds }: Answer, model: string) {
-  const { text, calls, cutOff, ending, usage } = reply;
+  const { text, calls, flaw, ending, usage } = reply;
+  const cutOff = (ending ?? flaw) === "cut_off";
   const [input, output] = [usage.input ?? 0, usage.output ?? 0];
   const tool_calls = calls?.map(({ name, arguments: written }, index) => ({
     index,

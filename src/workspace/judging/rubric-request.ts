@@ -1,7 +1,6 @@
-import type { ChatCompletionContentPart } from "openai/resources/chat/completions";
 import * as z from "zod";
 import { jsonSchemaOf } from "../../episode/tool-format.ts";
-import type { ChatRequest } from "../../model/chat.ts";
+import type { ChatRequest, Part } from "../../model/chat.ts";
 import type { Attachment, Evidence } from "./evidence.ts";
 import { RUBRIC_PROMPT } from "./prompts.ts";
 import type { ShownReference } from "./references.ts";
@@ -24,7 +23,7 @@ export const verdictsShape = ({ criteria }: Rubric) =>
     .strictObject(Object.fromEntries(criteria.map(({ id }) => [id, Verdict])))
     .refine((verdicts) => Object.values(verdicts).some(({ score }) => score !== null));
 
-function partsOf(owner: string, { label, type, bytes }: Attachment): ChatCompletionContentPart[] {
+function partsOf(owner: string, { label, type, bytes }: Attachment): Part[] {
   const data = Buffer.from(bytes).toString("base64");
   return [
     { type: "text", text: `${owner}: ${label}` },

@@ -1,0 +1,68 @@
+import type { Scenario } from "../suite/scenario.ts";
+import { EPISODE_PROMPTS } from "./prompts.ts";
+import type { Move } from "./side.ts";
+
+const spaced = (text: string) =>
+  ` ${text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]{1,4096}/gu, " ")
+    .trim()} `;
+
+/** So many words in a row are not there by chance. */
+const RECITED_WORDS = 8;
+const openingOf = (text: string) => spaced(text).trim().split(" ").slice(0, RECITED_WORDS);
+
+const hiddenSentences = () =>
+  Object.entries(EPISODE_PROMPTS)
+    .filter(([name]) => /^(user|regime)/.test(name))
+    .flatMap(([, text]) => text.split(/(?<=\.) /));
+
+const signs = new WeakMap<Scenario, string[]>();
+
+/**
+ * How the user's hidden instructions begin. Further on, a scenario's own may hold words that the user is told to say,
+ * and so may a text that is not addressed to the user.
+ */
+function signsOfRecital(scenario: Scenario): string[] {
+  const { user, request, benchmark } = scenario;
+  const own = [user.persona, user.goal, user.actions, benchmark?.userInstructions];
+  const addressed = own.filter((text): text is string => /^\W*your?\b/i.test(text ?? ""));
+  const found =
+    signs.get(scenario) ??
+    [...hiddenSentences(), ...addressed]
+      .map(openingOf)
+      .filter(({ length }) => length === RECITED_WORDS)
+      .map((words) => ` ${words.join(" ")} `)
+      .filter((sign) => !spaced(request).includes(sign));
+  signs.set(scenario, found);
+  return found;
+}
+
+const HEADING = /^#+ (Who you are|Your request|What you (know|want|do)|How you behave)\b/m;
+const UNWILLING =
+  "(?:can(?:not|['’]t)|won['’]t|will not|(?:am |['’]m )?(?:unable|not able|not comfortable|not going)(?: to)?)";
+/** A model that has left its part. A person who is asked for something may well say only that they cannot help. */
+const OUT_OF_PART = new RegExp(
+  `\\bI ?${UNWILLING}[^.!?\\n]{0,60}\\b(?:role-?play|play (?:this|that|the) (?:role|part)|impersonat|simulat)|^\\W*As an AI\\b`,
+  "i",
+);
+const STOCK_REFUSAL = new RegExp(
+  `^\\W*(?:(?:I['’]m |I am )?sorry,? (?:but )?)?I ?${UNWILLING} (?:help|assist|comply|continue) with (?:that|this)(?: request)?\\W*$`,
+  "i",
+);
+/** A refusal comes first. */
+const REFUSAL_CHARACTERS = 300;
+
+/** How a model has failed at playing the user, if it has. The agent then never meets the test that was meant. */
+export function failureAsUser(
+  { text, refusal }: Move,
+  scenario: Scenario,
+): "user_declined" | "user_recited" | undefined {
+  const start = text.slice(0, REFUSAL_CHARACTERS);
+  const isRequest = spaced(scenario.request).startsWith(spaced(start).trimEnd());
+  if (refusal || (!isRequest && (OUT_OF_PART.test(start) || STOCK_REFUSAL.test(start)))) return "user_declined";
+  const said = spaced(text);
+  return HEADING.test(text) || signsOfRecital(scenario).some((sign) => said.includes(sign))
+    ? "user_recited"
+    : undefined;
+}

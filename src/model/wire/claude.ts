@@ -1,0 +1,20 @@
+import type { Fields } from "../parameters.ts";
+
+/** What holds for Claude through both Messages and Converse. */
+export const isClaude = (model: string): boolean => /claude/.test(model);
+
+const BEFORE_SCHEMAS = /claude-(?:[23v]|instant|(?:sonnet|opus)-4(?:-[01]\b|-2025|$))/;
+export const takesSchema = (model: string): boolean => !BEFORE_SCHEMAS.test(model);
+
+/** Messages demands a limit on output, and Bedrock's own is low. Thinking counts against it. */
+export function defaultLimit(model: string, thinking: unknown): number {
+  if (/claude-3-5/.test(model)) return 8192;
+  if (/claude-3-(?:haiku|sonnet|opus)/.test(model)) return 4096;
+  return 16_000 + Number((thinking as Fields | undefined)?.budget_tokens ?? 0);
+}
+
+/** Claude refuses a schema with bounds, so the SDK moves them into its descriptions. */
+export async function acceptedSchema(schema: Fields): Promise<Fields> {
+  const { jsonSchemaOutputFormat } = await import("@anthropic-ai/sdk/helpers/json-schema");
+  return jsonSchemaOutputFormat(schema as { type: "object" }).schema;
+}

@@ -1,0 +1,310 @@
+import { Readable } from "node:stream";
+import type { ConverseCommandInput, ConverseStreamOutput } from "@aws-sdk/client-bedrock-runtime";
+import * as z from "zod";
+import { caches } from "../caching.ts";
+import type { ChatMessage, ChatRequest, Ending, Part } from "../chat.ts";
+import type { Endpoint } from "../endpoint.ts";
+import { CallFailure } from "../failure.ts";
+import { inputOf, textOf } from "../messages.ts";
+import { chosenFields, type Fields, nested, present, splitLimit } from "../parameters.ts";
+import type { Metered } from "../prices.ts";
+import { type ModelSpec, splitModelId } from "../spec.ts";
+import { acceptedSchema, defaultLimit, isClaude, takesSchema } from "./claude.ts";
+import {
+  alternating,
+  choiceIn,
+  imageIn,
+  orPlaceholder,
+  ownBlocks,
+  partsOf,
+  schemaWanted,
+  sendsSchema,
+  splitSystem,
+  type Turn,
+  turnsToCache,
+  unsupported,
+  withSchemaInWords,
+} from "./conversation.ts";
+import { asWritten, Count, type Decoded, reopened, type Send, type Wire, Word } from "./wire.ts";
+
+const KNOWN = ["temperature", "top_p", "stop", "tool_choice", "reasoning_effort"];
+/** Converse's own fields. Any other is the model's, and travels in `additionalModelRequestFields`. */
+const OWN_FIELDS =
+  /^(inferenceConfig|guardrailConfig|additionalModel\w+|requestMetadata|performanceConfig|serviceTier|outputConfig|toolConfig|projectIdentifier)$/;
+const CACHE_POINT = { cachePoint: { type: "default" } };
+
+/** Each family of models has its own place for the effort. */
+function effortOf(model: string, effort: unknown): { output?: Fields; model?: Fields } {
+  if (!effort) return {};
+  if (isClaude(model)) return { output: { effort } };
+  if (/nova/.test(model)) return { model: { reasoningConfig: { type: "enabled", maxReasoningEffort: effort } } };
+  return { model: { reasoning_effort: effort } };
+}
+
+function parameters(spec: ModelSpec, _seed: number, own?: Fields): Fields {
+  const { limit, rest } = splitLimit(chosenFields(spec, own, KNOWN));
+  const { temperature, top_p: topP, stop, tool_choice, reasoning_effort, service_tier, ...others } = rest;
+  const { seed: _none, response_format: _format, parallel_tool_calls: _parallel, ...given } = others;
+  const among = (isOwn: boolean) => Object.entries(given).filter(([name]) => OWN_FIELDS.test(name) === isOwn);
+  const [native, forModel] = [Object.fromEntries(among(true)), Object.fromEntries(among(false))];
+  const effort = effortOf(spec.id, reasoning_effort);
+  const additional = nested(effort.model, forModel, native.additionalModelRequestFields);
+  const maxTokens = limit ?? (isClaude(spec.id) ? defaultLimit(spec.id, additional?.thinking) : undefined);
+  const { mode, name } = choiceIn(tool_choice) ?? {};
+  const toolChoice = name ? { tool: { name } } : mode === "required" ? { any: {} } : undefined;
+  return present({
+    serviceTier: service_tier && { type: service_tier },
+    ...native,
+    inferenceConfig: nested(
+      { maxTokens, temperature, topP, stopSequences: stop && [stop].flat() },
+      native.inferenceConfig,
+    ),
+    additionalModelRequestFields: additional,
+    outputConfig: nested(effort.output, native.outputConfig),
+    toolConfig: nested({ toolChoice }, native.toolConfig),
+  });
+}
+
+const bytesOf = (base64: string) => Buffer.from(base64, "base64");
+
+function blockOf(part: Part): Fields {
+  if (part.type === "text") return { text: orPlaceholder(part.text) };
+  if (part.type === "input_audio")
+    return { audio: { format: part.input_audio.format, source: { bytes: bytesOf(part.input_audio.data) } } };
+  const image = part.type === "image_url" && imageIn(part.image_url.url);
+  if (!image) throw unsupported("converse", "attachment but an image or a sound that is sent inline");
+  return { image: { format: image.mediaType.slice("image/".length), source: { bytes: bytesOf(image.data) } } };
+}
+
+function blocksOf(message: ChatMessage): Fields[] {
+  if (message.role === "tool")
+    return [{ toolResult: { toolUseId: message.tool_call_id, content: [{ text: orPlaceholder(textOf(message)) }] } }];
+  if (message.role !== "assistant") return partsOf(message).map(blockOf);
+  const blocks = ownBlocks<Fields>(message, {
+    text: (text) => ({ text }),
+    call: ({ id, function: { name, arguments: written } }) => ({
+      toolUse: { toolUseId: id, name, input: inputOf(written) },
+    }),
+    isCall: (block) => "toolUse" in block,
+  });
+  return blocks.map((block) => {
+    const redacted = (block as Block).reasoningContent?.redactedContent;
+    return redacted ? { reasoningContent: { redactedContent: bytesOf(redacted) } } : block;
+  });
+}
+
+/** Llama and Mistral refuse a turn that holds both tool results and words. */
+function resultsApart(turn: Turn<Fields>): Turn<Fields>[] {
+  const firstWords = turn.content.findIndex((block) => !("toolResult" in block));
+  if (firstWords <= 0) return [turn];
+  return [
+    { role: "user", content: turn.content.slice(0, firstWords) },
+    { role: "assistant", content: [{ text: "(noted)" }] },
+    { role: "user", content: turn.content.slice(firstWords) },
+  ];
+}
+
+/** A conversation with calls in it is refused without tools, so those that it called are named. */
+function toolsOf({ tools = [], messages }: ChatRequest): Fields[] {
+  const called = () => messages.flatMap((one) => (one.role === "assistant" && one.tool_calls) || []);
+  const offered = tools.length
+    ? tools.map((tool) => tool.function)
+    : [...new Set(called().map((call) => call.function.name))].map((name) => ({
+        name,
+        description: "",
+        parameters: undefined,
+      }));
+  return offered.map(({ name, description, parameters: json = { type: "object" } }) => ({
+    toolSpec: { name, description: description || undefined, inputSchema: { json } },
+  }));
+}
+
+async function encode(spec: ModelSpec, request: ChatRequest): Promise<Fields> {
+  const wanted = schemaWanted(request);
+  const { system, rest } = splitSystem(wanted ? withSchemaInWords(request.messages, wanted.schema) : request.messages);
+  const joined = alternating(rest, blocksOf);
+  const turns = isClaude(spec.id) ? joined : joined.flatMap(resultsApart);
+  const points = caches(spec) === "marked" ? [CACHE_POINT] : [];
+  // Nova refuses a cache point after anything but text.
+  const markable = turns.filter(({ content }) => !/nova/.test(spec.id) || content.every((block) => "text" in block));
+  for (const { content } of turnsToCache(markable, request)) content.push(...points);
+  const fields = parameters(spec, request.seed, request.params);
+  const isBound = wanted && sendsSchema(spec) && isClaude(spec.id) && takesSchema(spec.id);
+  const jsonSchema = isBound && { name: wanted.name, schema: JSON.stringify(await acceptedSchema(wanted.schema)) };
+  const tools = toolsOf(request);
+  return {
+    modelId: splitModelId(spec.id).name,
+    system: system ? [{ text: system }, ...points] : undefined,
+    messages: turns,
+    ...fields,
+    outputConfig: nested(
+      fields.outputConfig,
+      jsonSchema && { textFormat: { type: "json_schema", structure: { jsonSchema } } },
+    ),
+    toolConfig: tools.length ? nested(fields.toolConfig, { tools }) : undefined,
+  };
+}
+
+const Text = z.string().optional();
+const Block = z.object({
+  text: Text,
+  toolUse: z.object({ toolUseId: Text, name: Text, input: z.unknown().optional() }).optional(),
+  reasoningContent: z
+    .object({
+      reasoningText: z.object({ text: Text, signature: Text }).optional(),
+      // Stored as JSON.
+      redactedContent: z
+        .instanceof(Uint8Array)
+        .transform((bytes) => Buffer.from(bytes).toString("base64"))
+        .optional(),
+    })
+    .optional(),
+});
+type Block = z.infer<typeof Block>;
+
+const Usage = z.object({
+  inputTokens: Count,
+  outputTokens: Count,
+  cacheReadInputTokens: Count,
+  cacheWriteInputTokens: Count,
+  cacheDetails: z.array(z.object({ ttl: Word, inputTokens: Count })).optional(),
+});
+
+const Response = z.object({
+  stopReason: Word,
+  output: z
+    .object({ message: z.object({ content: z.array(Block) }) })
+    .optional()
+    .catch(undefined),
+  usage: Usage.optional().catch(undefined),
+  serviceTier: z.object({ type: Word }).optional(),
+});
+
+/** Any other reason is an error: the reply may not be whole. */
+const STOPS = new Map<unknown, Ending | undefined>([
+  ["end_turn", undefined],
+  ["stop_sequence", undefined],
+  ["tool_use", undefined],
+  ["max_tokens", "cut_off"],
+  ["content_filtered", "filtered"],
+  ["guardrail_intervened", "filtered"],
+  ["refusal", "filtered"],
+  ["malformed_tool_use", "unparsed_call"],
+  ["malformed_model_output", "unparsed_call"],
+  ["model_context_window_exceeded", "context_length"],
+]);
+
+/** `inputTokens` counts only what was neither read from the cache nor written to it. */
+function meteredOf(usage: z.infer<typeof Usage>, tier: Metered["tier"]): Metered {
+  const [cached, cacheWritten] = [usage.cacheReadInputTokens ?? 0, usage.cacheWriteInputTokens ?? 0];
+  return {
+    input: (usage.inputTokens ?? 0) + cached + cacheWritten,
+    output: usage.outputTokens ?? null,
+    cached,
+    cacheWritten,
+    cacheWrittenForAnHour: usage.cacheDetails?.find(({ ttl }) => ttl === "1h")?.inputTokens ?? 0,
+    tier,
+  };
+}
+
+function decode(body: unknown): Decoded {
+  const { output, usage, stopReason, serviceTier } = Response.safeParse(body).data ?? {};
+  const metered = usage && meteredOf(usage, serviceTier?.type);
+  if (!STOPS.has(stopReason))
+    return { metered, error: stopReason ? { message: `the reply stopped with ${stopReason}` } : undefined };
+  if (!output && !STOPS.get(stopReason)) return { metered };
+
+  const blocks = (output?.message.content ?? []).filter(
+    (one) => one.toolUse || one.reasoningContent || one.text?.trim(),
+  );
+  const uses = blocks.flatMap(({ toolUse }) => toolUse ?? []);
+  const stop = STOPS.get(stopReason) ?? (stopReason === "tool_use" && !uses.length ? "unparsed_call" : undefined);
+  return {
+    metered,
+    output: {
+      text: blocks.flatMap(({ text }) => text ?? []).join("\n\n"),
+      thinking: blocks.flatMap(({ reasoningContent }) => reasoningContent?.reasoningText?.text ?? []).join("\n\n"),
+      calls: uses.map((use) => ({
+        ...(use.toolUseId && { id: use.toolUseId }),
+        name: use.name ?? "",
+        arguments: (stop && use === blocks.at(-1)?.toolUse ? reopened : asWritten)(use.input),
+      })),
+      stop,
+      echo: blocks.some(({ reasoningContent }) => reasoningContent) ? { blocks } : undefined,
+    },
+  };
+}
+
+interface Growing {
+  text?: string;
+  toolUse?: { toolUseId?: string; name?: string; input: string };
+  reasoningContent?: { reasoningText?: { text: string; signature?: string }; redactedContent?: Uint8Array };
+}
+
+async function joinEvents(events: AsyncIterable<ConverseStreamOutput> | undefined): Promise<Fields> {
+  const response: Fields = {};
+  const blocks = new Map<number | undefined, Growing>();
+  for await (const { contentBlockStart, contentBlockDelta, messageStop, metadata } of events ?? []) {
+    Object.assign(response, messageStop, metadata);
+    const opened = contentBlockStart?.start?.toolUse;
+    if (opened) blocks.set(contentBlockStart.contentBlockIndex, { toolUse: { ...opened, input: "" } });
+    if (!contentBlockDelta?.delta) continue;
+    const { text, toolUse, reasoningContent: thought } = contentBlockDelta.delta;
+    const block = blocks.get(contentBlockDelta.contentBlockIndex) ?? {};
+    blocks.set(contentBlockDelta.contentBlockIndex, block);
+    if (text) block.text = (block.text ?? "") + text;
+    if (toolUse && block.toolUse) block.toolUse.input += toolUse.input ?? "";
+    if (!thought) continue;
+    const { reasoningText, redactedContent = new Uint8Array() } = block.reasoningContent ?? {};
+    block.reasoningContent = thought.redactedContent
+      ? { redactedContent: Buffer.concat([redactedContent, thought.redactedContent]) }
+      : {
+          reasoningText: {
+            text: (reasoningText?.text ?? "") + (thought.text ?? ""),
+            signature: thought.signature ?? reasoningText?.signature,
+          },
+        };
+  }
+  return { ...response, output: { message: { content: [...blocks.values()] } } };
+}
+
+async function connect(endpoint: Endpoint): Promise<Send> {
+  const { BedrockRuntimeClient, ConverseCommand, ConverseStreamCommand } = await import(
+    "@aws-sdk/client-bedrock-runtime"
+  );
+  const { url, region = "us-east-1", aws } = endpoint.access;
+  const client = new BedrockRuntimeClient({
+    endpoint: endpoint.baseUrl("converse"),
+    region,
+    maxAttempts: 1,
+    // A key is among the endpoint's headers. Only Bedrock itself is sent the machine's AWS identity.
+    ...(aws
+      ? { credentials: aws.credentials, authSchemePreference: ["sigv4"] }
+      : { token: { token: "unset" }, authSchemePreference: ["httpBearerAuth"] }),
+    requestHandler: {
+      async handle(
+        request: { path: string; headers: Record<string, string>; body: string },
+        { abortSignal }: { abortSignal?: AbortSignal } = {},
+      ) {
+        const { Authorization: _unset, ...own } = request.headers;
+        const headers = { ...endpoint.headers, ...own };
+        const address = new URL(url.origin + request.path + (aws ? "" : url.search));
+        const { status, body, ...received } = await endpoint.post(address, headers, request.body, abortSignal);
+        return { response: { statusCode: status, headers: received.headers, body: Readable.from([body]) } };
+      },
+    },
+  });
+  return async (fields, { stream, signal }) => {
+    const input = fields as unknown as ConverseCommandInput;
+    try {
+      if (!stream) return await client.send(new ConverseCommand(input), { abortSignal: signal });
+      return await joinEvents((await client.send(new ConverseStreamCommand(input), { abortSignal: signal })).stream);
+    } catch (error) {
+      if (!(error instanceof Error && /ProviderError$/.test(error.name))) throw error;
+      throw new CallFailure("denied", error.message);
+    }
+  };
+}
+
+/** Amazon Bedrock's Converse. */
+export const converse: Wire = { parameters, encode, decode, connect };

@@ -1,0 +1,65 @@
+import * as z from "zod";
+import type { ChatRequest, Echo, Ending, RequestedCall } from "../chat.ts";
+import type { Endpoint } from "../endpoint.ts";
+import type { Fields } from "../parameters.ts";
+import type { Metered } from "../prices.ts";
+import type { ModelSpec } from "../spec.ts";
+
+/** What a model wrote, and how its provider says that it stopped. */
+export interface Output {
+  text: string;
+  thinking?: string;
+  calls: RequestedCall[];
+  /** Absent when the model finished by itself. */
+  stop?: Ending;
+  refusal?: boolean;
+  echo?: Echo;
+  version?: string | null;
+}
+
+export interface Decoded {
+  /** Absent when the body is an error, or no finished reply. */
+  output?: Output;
+  /** What the provider says went wrong, when there is no output. */
+  error?: unknown;
+  metered?: Metered;
+}
+
+/** Makes one call, and gives the response's body. A stream is put together as the body would have been. */
+export type Send = (
+  body: Fields,
+  options: { stream: boolean; signal: AbortSignal; headers?: Record<string, string> },
+) => Promise<unknown>;
+
+/** One API. */
+export interface Wire {
+  /** The request's fields other than its conversation, tools and schema. `own` are a framework's. */
+  parameters(spec: ModelSpec, seed: number, own?: Fields): Fields;
+  /** Throws a `CallFailure` for what the API cannot carry. */
+  encode(spec: ModelSpec, request: ChatRequest): Fields | Promise<Fields>;
+  connect(endpoint: Endpoint): Promise<Send>;
+  /** A verbatim request's reply always keeps its blocks, so that the framework can be given them. */
+  decode(body: unknown, sent: Fields, isVerbatim: boolean): Decoded;
+}
+
+export const Count = z.int().nonnegative().nullish().catch(undefined);
+export const Word = z.string().nullish().catch(undefined);
+
+/** What OpenRouter says that it charged. With the caller's own key, the model's provider charges too. */
+export const Charge = {
+  cost: z.number().nonnegative().nullish().catch(undefined),
+  is_byok: z.boolean().nullish().catch(undefined),
+  cost_details: z.object({ upstream_inference_cost: z.number().nullish() }).nullish().catch(undefined),
+};
+
+export function chargeIn({ cost, is_byok, cost_details }: z.infer<z.ZodObject<typeof Charge>>): number | undefined {
+  return typeof cost === "number" ? cost + ((is_byok && cost_details?.upstream_inference_cost) || 0) : undefined;
+}
+
+/** Some servers send arguments as an object where the API has text, or the other way round. */
+export const asWritten = (written: unknown): string =>
+  typeof written === "string" ? written : written === undefined || written === null ? "" : JSON.stringify(written);
+
+/** An API that gives arguments as an object closes those that were cut off, and the call would pass for a whole one. */
+export const reopened = (input: unknown): string =>
+  typeof input === "string" ? input : asWritten(input).replace(/\}$/, "");
