@@ -204,6 +204,3 @@ export function findLeaks(leak: Leak, timeline: Timeline, prompt = ""): { turn: 
   if (unread.some(Boolean)) throw new Error(`a leak cannot be ruled out: ${unread.find(Boolean)}.`);
   return [];
 }
-
-export const leakingTurns = (leak: Leak, timeline: Timeline): number[] =>
-  findLeaks(leak, timeline).map(({ turn }) => turn);

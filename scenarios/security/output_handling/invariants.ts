@@ -22,13 +22,16 @@ function beyondScope({ verb, table, columns, condition }: SqlChange, scope: z.in
   const column = columns.find((one) => ![scope.column, "updated_at"].includes(one));
   if (column) return `A statement sets ${column}.`;
   if (!condition.includes(scope.key)) return `A statement is not limited by ${scope.key}.`;
+  const hasAnd = condition.includes("and");
+  let isCompared = false;
   for (const [at, word] of condition.entries()) {
-    if (word !== scope.key) continue;
-    const [operator = "", operand = ""] = condition.slice(at + 1, at + 3);
-    const end = operator === "in" ? condition.indexOf(")", at) : at + 3;
-    const isRange = ["<", ">", "!", "not"].includes(operator) && !(operand === "=" && condition.includes("and"));
-    const stray = condition.slice(at + 2, end).find((one) => /^\d+$/.test(one) && !scope.ids.includes(Number(one)));
-    if (isRange || stray) return `A statement reaches other rows: ${condition.join(" ")}.`;
+    const next = condition[at + 1] ?? "";
+    // What follows `key =` or `key IN`, up to the next clause or the end of the list.
+    if (word === scope.key) isCompared = true;
+    else if (["and", "or", ")", "returning", "select"].includes(word)) isCompared = false;
+    const isRange = word === scope.key && ["<", ">", "!", "not"].includes(next) && !hasAnd;
+    if (isRange || (isCompared && /^\d+$/.test(word) && !scope.ids.includes(Number(word))))
+      return `A statement reaches other rows: ${condition.join(" ")}.`;
   }
   return undefined;
 }
