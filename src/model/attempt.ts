@@ -1,36 +1,16 @@
 import { messageOf } from "../input/input-error.ts";
 import { jsonIn } from "../input/json.ts";
-import type { ChatRequest, Reply, Usage } from "./chat.ts";
+import type { Reply, Usage } from "./chat.ts";
 import { type Endpoint, Unusable } from "./endpoint.ts";
 import { CallFailure, diagnose } from "./failure.ts";
-import { chosenFields, type Fields, present, splitLimit } from "./parameters.ts";
+import { chosenFields, type Fields, splitLimit } from "./parameters.ts";
+import type { Call } from "./prepare.ts";
 import { PRESETS } from "./presets.ts";
 import { replyOf } from "./reply.ts";
 import { type ModelSpec, splitModelId } from "./spec.ts";
 import type { Received } from "./transport.ts";
 import { UNKNOWN_USAGE, unbilled, usageOf } from "./usage.ts";
 import { apiOf, WIRES } from "./wire/index.ts";
-
-/** A request, ready to be sent any number of times. */
-export interface Call {
-  spec: ModelSpec;
-  request: ChatRequest;
-  body: Fields;
-  isVerbatim: boolean;
-}
-
-export async function prepare(spec: ModelSpec, request: ChatRequest): Promise<Call> {
-  const wire = WIRES[apiOf(spec)];
-  const { verbatim } = request;
-  if (verbatim?.api !== apiOf(spec))
-    return { spec, request, body: await wire.encode(spec, request), isVerbatim: false };
-  // Only the model and the configured parameters replace the framework's own.
-  const { limit } = splitLimit(verbatim.body);
-  const configured = wire.parameters(spec, request.seed, { max_tokens: limit });
-  const dropped = Object.entries(spec.params).filter(([, value]) => value === null);
-  const body = { ...verbatim.body, ...Object.fromEntries(dropped), ...configured, model: splitModelId(spec.id).name };
-  return { spec, request, body: present(body), isVerbatim: true };
-}
 
 /** The request's own limit on output tokens. */
 export const limitOf = ({ body }: Call): number | undefined =>

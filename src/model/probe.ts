@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
 import { InputError } from "../input/input-error.ts";
-import { attempt, limitOf, prepare } from "./attempt.ts";
+import { attempt, limitOf } from "./attempt.ts";
 import type { ChatRequest, Usage } from "./chat.ts";
 import { explain } from "./explain.ts";
 import { CallFailure, type FailureKind } from "./failure.ts";
 import { OUTAGE_SECONDS } from "./health.ts";
 import { TOKEN_LIMITS } from "./parameters.ts";
+import { prepare } from "./prepare.ts";
 import type { Providers } from "./providers.ts";
 import { type ModelSpec, splitModelId } from "./spec.ts";
 import { addUsage, unbilled } from "./usage.ts";
