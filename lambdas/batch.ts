@@ -1,12 +1,14 @@
 import type { Context } from "aws-lambda";
 import { messageOf } from "../src/input/input-error.ts";
 import type { Providers } from "../src/model/providers.ts";
+import { Costs } from "../src/pipeline/budget/admission.ts";
+import { keptBack } from "../src/pipeline/budget/shares.ts";
 import { Episodes } from "../src/pipeline/episodes.ts";
 import { judgeBatch } from "../src/pipeline/judge.ts";
 import { type Manifest, readManifest } from "../src/pipeline/manifest.ts";
 import { stepBatch } from "../src/pipeline/step.ts";
 import { type StageResult, type Worker, withWorker } from "../src/pipeline/worker.ts";
-import type { BatchState, Cursor, Job } from "../state-machines/states.ts";
+import { type BatchState, type Cursor, FIRST_CURSOR, type Job, MOST_LOOPS } from "../state-machines/states.ts";
 import { isolate, moveOn, widthOf } from "./cursor.ts";
 import { type Deployment, logger } from "./deployment.ts";
 
@@ -17,12 +19,12 @@ const MOST_FAILURES = { episode: 3, store: 6 };
 const CRASHES_BY_CHANCE = 1;
 
 /** Kept between the invocations of one execution. A resume reads the keys again, since they may have been mended. */
-let opened: { execution: string; manifest: Manifest; providers: Providers } | undefined;
+let opened: { execution: string; manifest: Manifest; providers: Providers; costs: Costs } | undefined;
 
 async function open(deployment: Deployment, { runId, execution }: Job) {
   if (opened?.execution === execution) return opened;
   const [manifest, providers] = await Promise.all([readManifest(deployment.store, runId), deployment.openProviders()]);
-  opened = { execution, manifest, providers };
+  opened = { execution, manifest, providers, costs: new Costs() };
   return opened;
 }
 
@@ -57,7 +59,7 @@ async function retryOf({ store }: Deployment, worker: Worker, cursor: Cursor, re
 async function advance(deployment: Deployment, state: BatchState, cursor: Cursor, deadline: number): Promise<Cursor> {
   const { store, library, sandbox } = deployment;
   const { job, batch, crashes } = state;
-  const { manifest, providers } = await open(deployment, job);
+  const { manifest, providers, costs } = await open(deployment, job);
   const episodes = new Episodes(manifest).inBatch(batch);
   const size = episodes.length;
   const part = episodes.slice(cursor.from, cursor.from + widthOf(cursor, size)).map(({ id }) => id);
@@ -72,11 +74,20 @@ async function advance(deployment: Deployment, state: BatchState, cursor: Cursor
   // A batch is played in parts only after crashes.
   const afterCrash = crashes.count > 0 || cursor.width !== undefined;
   const options = { store, manifest, library, sandbox, providers, concurrency, workers, deadline, afterCrash };
-  return withWorker(options, async (worker) => {
-    if (worker.gate.halted && cursor.round === 1) return { ...cursor, stage: "done" };
+  const keptUsd = workers > 1 ? keptBack(job.leftUsd ?? 0) : 0;
+  return withWorker({ ...options, costs, keptUsd, judgedLater: cursor.stage === "step" }, async (worker) => {
+    const { gate } = worker;
+    if (gate.halted && cursor.round === 1) return { ...cursor, stage: "done" };
     const result = await (cursor.stage === "step" ? stepBatch : judgeBatch)(worker, batch, new Set(part));
     logger.info("Worked on the batch", { episodes: part.length, ...result, errors: result.errors.slice(0, 3) });
-    return (await retryOf(deployment, worker, cursor, result)) ?? moveOn(cursor, size);
+    // Judging comes before more play. An episode that is only out of time has its money, and goes on first.
+    const isShort = gate.ranShort && gate.resumeAt === undefined && !result.storeFailed;
+    const next = isShort
+      ? moveOn({ ...cursor, short: true }, size)
+      : ((await retryOf(deployment, worker, cursor, result)) ?? moveOn(cursor, size));
+    if (next.stage !== "done" || !next.short || gate.halted) return next;
+    // One of several workers leaves its batch for the next wave, which shares the money out afresh.
+    return { ...FIRST_CURSOR, round: workers > 1 ? MOST_LOOPS : next.round };
   });
 }
 

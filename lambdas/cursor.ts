@@ -11,9 +11,9 @@ export const widthOf = ({ width, from }: Cursor, size: number): number => Math.m
 
 /** On to the next part of the batch, or to the next stage. */
 export function moveOn(cursor: Cursor, size: number): Cursor {
-  const { stage, round } = cursor;
+  const { stage, round, short } = cursor;
   const from = cursor.from + widthOf(cursor, size);
-  const fresh = { round, waitSeconds: 0, failures: 0 };
+  const fresh = { round, waitSeconds: 0, failures: 0, short };
   if (from < size) return { ...fresh, stage, from, width: from % narrower(size) === 0 ? narrower(size) : 1 };
   return { ...fresh, stage: stage === "step" ? "judge" : "done", from: 0 };
 }

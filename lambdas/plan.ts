@@ -2,13 +2,15 @@ import { isRunning, RunInUse } from "../src/cloud/executions.ts";
 import { RunRequest } from "../src/cloud/protocol.ts";
 import { InputError } from "../src/input/input-error.ts";
 import { validate, within } from "../src/input/validate.ts";
+import { workersFor } from "../src/pipeline/budget/shares.ts";
 import { codeChanges } from "../src/pipeline/digest.ts";
 import { createRun, probeRun, reopenRun, requireSameCode } from "../src/pipeline/lifecycle.ts";
 import { findManifest, type Manifest, readManifest } from "../src/pipeline/manifest.ts";
 import { readRecord } from "../src/pipeline/records.ts";
 import type { AwsStore } from "../src/store/aws-store.ts";
+import type { RunControl } from "../src/store/store.ts";
 import { VERSION } from "../src/version.ts";
-import { type Declined, FINISHED, MOST_LOOPS, type RunState } from "../state-machines/states.ts";
+import { type Declined, FINISHED, type Job, MOST_LOOPS, type RunState } from "../state-machines/states.ts";
 import { type Deployment, logger } from "./deployment.ts";
 import { divideWork, waveAfter } from "./waves.ts";
 
@@ -47,8 +49,8 @@ async function start(deployment: Deployment, request: RunRequest, key: string, e
   await claim(store, request, execution);
   const created = await findManifest(store, request.runId);
   if (created) return created;
-  const probed = await probeRun(store, plan, library, await deployment.openProviders());
-  const manifest = { ...probed, budgetUsd: request.budgetUsd ?? plan.budgetUsd };
+  const budgeted = { ...plan, budgetUsd: request.budgetUsd ?? plan.budgetUsd };
+  const manifest = await probeRun(store, budgeted, library, await deployment.openProviders());
   await createRun(store, manifest);
   return manifest;
 }
@@ -64,6 +66,24 @@ async function resume(deployment: Deployment, request: RunRequest, execution: st
   return manifest;
 }
 
+/** Narrows a job to as many workers as can share what is left of the budget. */
+async function withinBudget(
+  store: AwsStore,
+  manifest: Manifest,
+  job: Job,
+  control: RunControl,
+  unfinished: number[] = [],
+): Promise<Job> {
+  const { budgetUsd, spentUsd } = control;
+  if (budgetUsd === null || job.workers === 1) return job;
+  const leftUsd = budgetUsd - spentUsd;
+  const { played } = await store.readClaim(job.runId);
+  const affordable = workersFor(leftUsd, manifest.probeCostUsd, played ? spentUsd / played : undefined);
+  // No worker of the last wave could do anything with its share.
+  const isStuck = unfinished.length > 0 && leftUsd === job.leftUsd;
+  return { ...job, leftUsd, workers: Math.min(affordable, isStuck ? Math.ceil(job.workers / 2) : job.workers) };
+}
+
 async function open(deployment: Deployment, input: unknown, execution: string): Promise<RunState | Declined> {
   try {
     const request = validate(RunRequest, input, within("The execution's input"));
@@ -71,7 +91,8 @@ async function open(deployment: Deployment, input: unknown, execution: string): 
       ? start(deployment, request, request.plan, execution)
       : resume(deployment, request, execution));
     const { runId, planned } = manifest;
-    const job = { runId, execution, ...divideWork(manifest, request.maxConcurrency ?? manifest.maxConcurrency) };
+    const widest = { runId, execution, ...divideWork(manifest, request.maxConcurrency ?? manifest.maxConcurrency) };
+    const job = await withinBudget(deployment.store, manifest, widest, await deployment.store.readControl(runId));
     logger.info("Opened the run", { ...job, planned });
     return waveAfter(manifest, { job, wave: 0, nextBatch: 0 }, []);
   } catch (error) {
@@ -87,7 +108,9 @@ async function nextWave({ store }: Deployment, run: RunState): Promise<RunState>
   const left = run.batches.filter((output) => output !== FINISHED);
   const unfinished = left.filter((output) => typeof output === "number");
   const crash = left.find((output) => typeof output !== "number");
-  const wave = waveAfter(await readManifest(store, runId), run, unfinished);
+  const [manifest, control] = await Promise.all([readManifest(store, runId), store.readControl(runId)]);
+  const job = await withinBudget(store, manifest, run.job, control, unfinished);
+  const wave = waveAfter(manifest, { ...run, job }, unfinished);
   if (crash) {
     const message = `A batch's worker failed every time (${crash}). See the step and judge functions' logs.`;
     await store.halt(runId, { reason: "error", message });

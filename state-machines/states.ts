@@ -8,7 +8,7 @@ export const MOST_CRASHES = 8;
 /** A child's output when its batch needs nothing more. Otherwise it gives its batch's number, or an error's name. */
 export const FINISHED = -1;
 
-/** The same for every batch of one execution. */
+/** The same for every batch of one wave. */
 export interface Job {
   runId: string;
   execution: string;
@@ -16,6 +16,8 @@ export interface Job {
   workers: number;
   /** Episodes in flight in each. */
   concurrency: number;
+  /** With a budget: what was left of it when the wave began. */
+  leftUsd?: number;
 }
 
 export interface RunState {
@@ -46,6 +48,8 @@ export interface Cursor {
   failures: number;
   /** Since when a model has failed, and nothing has been stored. */
   troubledSince?: number;
+  /** Some work was left for want of money that is not yet spent, so the batch comes round again. */
+  short?: true;
 }
 
 export const FIRST_CURSOR: Cursor = { stage: "step", round: 0, waitSeconds: 0, from: 0, failures: 0 };

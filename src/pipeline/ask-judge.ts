@@ -7,6 +7,7 @@ import { Suspended } from "../model/chat.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import type { Ask, Question } from "../scoring/question.ts";
 import { keys } from "../store/keys.ts";
+import type { Account } from "./budget/admission.ts";
 import { digest } from "./digest.ts";
 import type { PlannedEpisode } from "./episodes.ts";
 import { readRecord } from "./records.ts";
@@ -19,6 +20,8 @@ type Judgement<Answer> = Turn & { answer?: Answer; resume: number };
 interface Undecided {
   cause: JudgeCause;
   reason: string;
+  /** Asking again would not help. */
+  final?: boolean;
 }
 
 function undecidedBy(cause: JudgeCause, error?: string): Undecided {
@@ -34,7 +37,13 @@ const SEEDS_A_REPEAT = 1000;
  * Asks the judge about one episode. Each reply is written once, under its question and its number, so a decided
  * verdict is never asked for or paid for again.
  */
-export function askerFor(worker: Worker, spec: ModelSpec, episode: PlannedEpisode, stage: StageResult) {
+export function askerFor(
+  worker: Worker,
+  spec: ModelSpec,
+  episode: PlannedEpisode,
+  stage: StageResult,
+  account?: Account,
+) {
   const { store, manifest, models, gate, resumes } = worker;
   const { runId, origin } = manifest;
   const source = origin?.kind === "rescore" && origin.sameJudge ? origin.runId : undefined;
@@ -62,10 +71,12 @@ export function askerFor(worker: Worker, spec: ModelSpec, episode: PlannedEpisod
         const { request, read } = await prepare();
         const seed = episode.seed + repeat * SEEDS_A_REPEAT + attempt;
         isHeldUp = !(await contained(worker, stage, episode.id, async () => {
+          await account?.turn("judge");
           const turn = await takeTurn("judge", models.get(spec), { ...request, seed }).catch((error) => {
             if (!(error instanceof Suspended)) failure = messageOf(error);
             throw error;
           });
+          account?.paid("judge", turn.reply.usage.cost);
           await keep({ ...turn, answer: read(turn.reply), resume: resumes });
           await gate.afterAnswer();
         }));
@@ -74,6 +85,7 @@ export function askerFor(worker: Worker, spec: ModelSpec, episode: PlannedEpisod
     };
 
     let cause: JudgeCause = "judge_unanswered";
+    let final = false;
     for (let attempt = 0, asksLeft = ASKS; asksLeft > 0; attempt++) {
       const judgement = (await readRecord<Stored>(store, keyIn(runId, attempt))) ?? (await obtain(attempt));
       cause = judgement ? `judge_${judgement.reply.ending ?? "unreadable"}` : "judge_unanswered";
@@ -81,11 +93,12 @@ export function askerFor(worker: Worker, spec: ModelSpec, episode: PlannedEpisod
       turns.push(judgement);
       if (judgement.answer !== undefined) return judgement.answer;
       // A rescore does ask again, since the judge's server may have been mended.
-      if (judgement.resume !== BEFORE_THE_RUN && isFinalRefusal(judgement.reply)) break;
+      final = judgement.resume !== BEFORE_THE_RUN && isFinalRefusal(judgement.reply);
+      if (final) break;
       if (judgement.resume === resumes) asksLeft -= 1;
     }
     const why = undecidedBy(cause, cause === "judge_unanswered" ? failure : undefined);
-    undecided.push(why);
+    undecided.push({ ...why, final });
     onUndecided?.(why.reason);
     return undefined;
   };
@@ -95,7 +108,12 @@ export function askerFor(worker: Worker, spec: ModelSpec, episode: PlannedEpisod
     /** Of every reply, whether stored or new. */
     meters: () => metersOf(turns),
     /** A question that a resume could still decide comes first, so that the episode stays resumable. */
-    cause: () => (undecided.find(({ cause }) => cause === "judge_unanswered") ?? undecided[0])?.cause,
+    cause: () =>
+      (
+        undecided.find(({ cause }) => cause === "judge_unanswered") ??
+        undecided.find(({ final }) => !final) ??
+        undecided[0]
+      )?.cause,
   };
 }
 

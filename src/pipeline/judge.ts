@@ -2,6 +2,7 @@ import { metersOf, type Turn } from "../episode/meter.ts";
 import { conductQuestion, judgedCriteria } from "../scoring/judge.ts";
 import type { Score } from "../scoring/score.ts";
 import { type Asker, askerFor } from "./ask-judge.ts";
+import type { Account } from "./budget/admission.ts";
 import type { PlannedEpisode } from "./episodes.ts";
 import { kindOf } from "./kind.ts";
 import { readPlayed, readShard, readTranscript, readUnfinished, writeShard } from "./records.ts";
@@ -44,10 +45,15 @@ async function unfinishedResult(worker: Worker, episode: PlannedEpisode, judge: 
   return isCopied ? { ...result, final: true } : result;
 }
 
-async function judgeEpisode(worker: Worker, episode: PlannedEpisode, stage: StageResult): Promise<Result> {
+export async function judgeEpisode(
+  worker: Worker,
+  episode: PlannedEpisode,
+  stage: StageResult,
+  account?: Account,
+): Promise<Result> {
   const { store, manifest } = worker;
   const { scenario } = episode;
-  const judge = manifest.judge ? askerFor(worker, manifest.judge, episode, stage) : undefined;
+  const judge = manifest.judge ? askerFor(worker, manifest.judge, episode, stage, account) : undefined;
   const transcript = await readTranscript(store, manifest.runId, episode.id);
   if (!transcript) return unfinishedResult(worker, episode, judge);
 
@@ -57,8 +63,16 @@ async function judgeEpisode(worker: Worker, episode: PlannedEpisode, stage: Stag
   return resultOf(manifest, episode, judged(transcript, score, judge));
 }
 
-/** Scores a batch's transcripts and writes its shard, with a row for every episode. After a halt it makes no call. */
-export async function judgeBatch(worker: Worker, batch: number, only?: Set<string>): Promise<StageResult> {
+/**
+ * Scores a batch's transcripts, but for those that are `scored` already, and writes its shard, with a row for every
+ * episode. After a halt it makes no call.
+ */
+export async function judgeBatch(
+  worker: Worker,
+  batch: number,
+  only?: Set<string>,
+  scored?: Map<string, Result>,
+): Promise<StageResult> {
   const { store, manifest, gate } = worker;
   const stage: StageResult = { remaining: 0, progressed: false, errors: [] };
   // Other code's checks could give other verdicts.
@@ -68,9 +82,12 @@ export async function judgeBatch(worker: Worker, batch: number, only?: Set<strin
 
   const results = await Promise.all(
     worker.episodes.inBatch(batch).map(async (episode, at) => {
+      const fresh = scored?.get(episode.id);
+      if (fresh) return fresh;
       let result = shard?.[at] ?? resultOf(manifest, episode, NOT_RUN);
       const judge = async () => {
-        result = await judgeEpisode(worker, episode, stage);
+        const account = gate.openAccount({ played: true });
+        result = await judgeEpisode(worker, episode, stage, account).finally(() => account?.close());
       };
       if (!isSettled(result) && (!only || only.has(episode.id)))
         await worker.slot(() => contained(worker, stage, episode.id, judge));

@@ -13,7 +13,7 @@ import { isLocked, lockRun } from "../store/run-lock.ts";
 import { aggregate, type Summary } from "./aggregate.ts";
 import type { Backend, ResumeOptions, Watch } from "./backend.ts";
 import { withCurrentAddresses } from "./harnesses.ts";
-import { judgeBatch } from "./judge.ts";
+import { judgeBatch, judgeEpisode } from "./judge.ts";
 import { createRun, probeRun, reopenRun, requireSameCode } from "./lifecycle.ts";
 import type { Manifest } from "./manifest.ts";
 import { paidModels } from "./plan.ts";
@@ -22,9 +22,9 @@ import { readRecord, readShard } from "./records.ts";
 import { isPlayed, isSettled } from "./results.ts";
 import type { Result } from "./row.ts";
 import { requireSandboxes } from "./sandboxes.ts";
-import { stepBatch } from "./step.ts";
+import { type Sequel, stepBatch } from "./step.ts";
 import { storeTaskFiles } from "./task-files.ts";
-import { type Worker, withWorker } from "./worker.ts";
+import { type StageResult, type Worker, withWorker } from "./worker.ts";
 
 /** Open beyond what the concurrency needs, so that a batch's last slow episodes leave no slot idle. */
 const SPARE_BATCHES = 8;
@@ -44,11 +44,17 @@ async function runBatch(worker: Worker, batch: number, failures: string[]): Prom
   try {
     const shard = await readShard(worker.store, worker.manifest.runId, batch);
     if (shard?.every(isSettled)) return shard.forEach(() => void worker.onEpisode?.());
-    if (shard) await judgePlayed(worker, batch, shard);
-    for (const stage of [stepBatch, judgeBatch]) {
-      const [message] = (await stage(worker, batch)).errors;
+    const note = ({ errors: [message] }: StageResult) => {
       if (message) failures[0] ??= message;
-    }
+    };
+    // Under a budget each episode is judged as it ends, before the money can go to a new one.
+    const scored = new Map<string, Result>();
+    const judgeAtOnce: Sequel = async (episode, stage, account) =>
+      void scored.set(episode.id, await judgeEpisode(worker, episode, stage, account));
+    const sequel = gate.hasBudget ? judgeAtOnce : undefined;
+    if (shard && !sequel) await judgePlayed(worker, batch, shard);
+    note(await stepBatch(worker, batch, undefined, sequel));
+    note(await judgeBatch(worker, batch, undefined, scored));
   } catch (error) {
     gate.halt({ reason: "storage", message: messageOf(error) });
   }

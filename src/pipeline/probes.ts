@@ -4,13 +4,13 @@ import type { DeployedSpec } from "../harness/deployed/config.ts";
 import { bringsModel } from "../harness/spec.ts";
 import { InputError } from "../input/input-error.ts";
 import type { ChatRequest, Usage } from "../model/chat.ts";
-import { probe } from "../model/probe.ts";
 import type { Providers } from "../model/providers.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import { judgedCriteria, judgeRequest } from "../scoring/judge.ts";
 import type { JudgeSample } from "../scoring/question.ts";
 import type { Library } from "../suite/library.ts";
 import type { Scenario } from "../suite/scenario.ts";
+import { type Prober, proberWithin } from "./budget/prober.ts";
 import { isScripted } from "./episodes.ts";
 import { kindOf } from "./kind.ts";
 import { type Agent, harnessOf, type Manifest, type Setting } from "./manifest.ts";
@@ -31,11 +31,11 @@ async function gradingProbes(manifest: Manifest, kept: string[]): Promise<JudgeS
 }
 
 /** In turn, so that a judge which takes text and then refuses an image is known to refuse the image. */
-async function probeGrading(providers: Providers, judge: ModelSpec, samples: JudgeSample[], seed: number) {
-  const usages: Usage[] = [];
+async function probeGrading(probe: Prober, judge: ModelSpec, samples: JudgeSample[], seed: number) {
+  const usages: (Usage | undefined)[] = [];
   for (const { request, media } of samples) {
     try {
-      usages.push(await probe(providers, judge, { ...request, seed }));
+      usages.push(await probe(judge, { ...request, seed }));
     } catch (error) {
       if (!(error instanceof InputError) || media.length === 0) throw error;
       const accepted = media.includes("audio") ? "image" : "none";
@@ -102,9 +102,10 @@ export async function probeModels(manifest: Manifest, library: Library, provider
 
   // First, so that no model is paid for a run that cannot be scored.
   const deployedCost = deployed.length ? await probeDeployed(deployed) : 0;
+  const probe = proberWithin(manifest.budgetUsd, deployedCost, providers);
   const usages = await Promise.all([
-    ...probes.map(([spec, request]) => request && probe(providers, spec, request)),
-    judge && probeGrading(providers, judge, grading, seed),
+    ...probes.map(([spec, request]) => request && probe(spec, request)),
+    judge && probeGrading(probe, judge, grading, seed),
   ]).then((all) => all.flat());
   return usages.reduce((sum, usage) => sum + (usage?.cost ?? 0), deployedCost);
 }

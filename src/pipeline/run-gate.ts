@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { Suspended } from "../model/chat.ts";
-import type { CallGate, Halt, Settle } from "../model/halt.ts";
+import type { CallGate, Halt, PlannedCall, Settle } from "../model/halt.ts";
 import type { RunControl, SpendReport, Store } from "../store/store.ts";
+import { type Account, Admission, Costs, type Terms } from "./budget/admission.ts";
+import { type Purse, Reservations } from "./budget/reservations.ts";
 
 /** However many workers there are, their timers come to at most 200 requests a second on the run's one key. */
 const SYNC_MS = { alone: 1_000, shared: 3_000, perWorker: 5 };
@@ -19,6 +21,13 @@ export interface Invocation {
   firstRound: number;
   /** How many work on the run at once. */
   workers: number;
+  /** The part of the budget that they leave alone. */
+  keptUsd?: number;
+}
+
+interface GateOptions extends Omit<Terms, "shared"> {
+  invocation?: Invocation;
+  costs?: Costs;
 }
 
 /** Decides whether a worker may make another model call: no halt, budget left, and time to finish it. */
@@ -27,6 +36,8 @@ export class RunGate implements CallGate {
   readonly signal: AbortSignal = this.#abort.signal;
   /** When the first call that was handed back could go ahead. */
   resumeAt: number | undefined;
+  /** It left work undone that the budget may yet cover: once what is played is judged, or among fewer workers. */
+  ranShort = false;
 
   readonly #store: Store;
   readonly #runId: string;
@@ -35,6 +46,9 @@ export class RunGate implements CallGate {
   readonly #timer: NodeJS.Timeout;
   /** The halt that it began with, which is not its own to report. */
   readonly #inherited: Halt | null;
+  /** Only a run with a budget has these. */
+  readonly #reservations?: Reservations;
+  readonly #admission?: Admission;
   #control: RunControl;
   #unsentUsd = 0;
   #unsentEpisodes = 0;
@@ -43,15 +57,35 @@ export class RunGate implements CallGate {
   #syncing: Promise<boolean> | undefined;
   #halt: Halt | null = null;
   #attempts = 0;
+  #settled = 0;
   #answered = false;
 
-  constructor(store: Store, runId: string, control: RunControl, invocation?: Invocation) {
+  constructor(
+    store: Store,
+    runId: string,
+    control: RunControl,
+    { invocation, costs = new Costs(), ...terms }: GateOptions,
+  ) {
     this.#store = store;
     this.#runId = runId;
     this.#control = control;
     this.#inherited = control.halt;
     this.#invocation = invocation;
     setMaxListeners(0, this.signal);
+    if (control.budgetUsd !== null) {
+      const { workers = 1, keptUsd = 0 } = invocation ?? {};
+      const purse: Purse = {
+        leftUsd: () => (this.#leftUsd - keptUsd) / workers,
+        spend: (usd) => this.spend(usd),
+        onEmpty: () => {
+          this.#haltIfSpent();
+          this.ranShort = true;
+          return new Suspended(this.#halt?.message ?? "This worker's share of the budget is spent.");
+        },
+      };
+      this.#reservations = new Reservations(purse, costs);
+      this.#admission = new Admission(purse, costs, { ...terms, shared: workers > 1 });
+    }
     if (control.halt) this.halt(control.halt);
     const everyMs = invocation ? Math.max(SYNC_MS.shared, invocation.workers * SYNC_MS.perWorker) : SYNC_MS.alone;
     this.#timer = setInterval(() => this.#sync(), everyMs).unref();
@@ -61,11 +95,12 @@ export class RunGate implements CallGate {
     return this.#halt;
   }
 
+  get hasBudget(): boolean {
+    return this.#admission !== undefined;
+  }
+
   admit(waitMs: number, timeoutMs: number): void {
-    const { spentUsd, budgetUsd } = this.#control;
-    if (budgetUsd !== null && spentUsd + this.#unsentUsd >= budgetUsd) {
-      this.halt({ reason: "budget", message: `The budget of $${budgetUsd} is spent.` });
-    }
+    this.#haltIfSpent();
     if (this.#halt) throw new Suspended(this.#halt.message);
     if (this.#hasTime(waitMs, timeoutMs)) return;
     this.resumeAt = Math.min(this.resumeAt ?? Number.POSITIVE_INFINITY, Date.now() + waitMs);
@@ -75,14 +110,32 @@ export class RunGate implements CallGate {
   halt(halt: Halt): void {
     this.#halt ??= halt;
     this.#abort.abort();
+    for (const queue of [this.#admission, this.#reservations]) queue?.cancel(new Suspended(this.#halt.message));
   }
 
-  async reserve(): Promise<Settle> {
-    return ({ usd }) => this.spend(usd);
+  async reserve(call: PlannedCall): Promise<Settle> {
+    if (!this.#reservations) return ({ usd }) => this.spend(usd);
+    const settledBefore = this.#settled;
+    const settle = await this.#reservations.reserve(call);
+    try {
+      // A call waits only for others to end, and that may have taken the time that it had.
+      if (this.#halt || this.#settled > settledBefore) this.admit(0, call.spec.timeoutSeconds * 1000);
+    } catch (error) {
+      settle({ usd: 0, outputTokens: 0 });
+      throw error;
+    }
+    return settle;
+  }
+
+  /** Undefined where there is no budget to queue for. After a halt no call is made, so none waits. */
+  openAccount(how?: { played: boolean }): Account | undefined {
+    const account = this.#admission?.open(how);
+    return account && { ...account, turn: async (payee) => (this.#halt ? undefined : account.turn(payee)) };
   }
 
   spend(usd: number): void {
     this.#unsentUsd += usd;
+    this.#settled += 1;
   }
 
   notePlayed(): void {
@@ -91,14 +144,15 @@ export class RunGate implements CallGate {
 
   /**
    * Called once an answer is stored. It ends the first round, and holds the episode back while this worker has more
-   * than its allowance to report, so that workers cannot all go on spending against a stale total.
+   * than its allowance to report, so that no worker goes on against a stale total, and a kill loses little of it.
    */
   async afterAnswer(): Promise<void> {
     this.#answered = true;
     const { budgetUsd } = this.#control;
-    if (!this.#invocation || budgetUsd === null) return;
-    while (this.#unsentUsd >= (budgetUsd * UNREPORTED_SHARE) / this.#invocation.workers) {
+    if (budgetUsd === null) return;
+    while (this.#unsentUsd > (budgetUsd * UNREPORTED_SHARE) / (this.#invocation?.workers ?? 1)) {
       if (await this.#sync()) continue;
+      if (!this.#invocation) return;
       this.#invocation.deadline = 0;
       throw new Suspended("This worker cannot report its spend.");
     }
@@ -109,6 +163,16 @@ export class RunGate implements CallGate {
     await this.#syncing;
     if (this.#unconfirmed) await this.#sync();
     if (this.#unsentUsd || this.#unsentEpisodes || this.#halt) await this.#sync();
+  }
+
+  get #leftUsd(): number {
+    const { spentUsd, budgetUsd } = this.#control;
+    return (budgetUsd ?? Number.POSITIVE_INFINITY) - spentUsd - this.#unsentUsd;
+  }
+
+  #haltIfSpent(): void {
+    if (this.#leftUsd <= 0)
+      this.halt({ reason: "budget", message: `The budget of $${this.#control.budgetUsd} is spent.` });
   }
 
   #hasTime(waitMs: number, timeoutMs: number): boolean {

@@ -8,10 +8,11 @@ import type { ModelSpec } from "../model/spec.ts";
 import { isDiskFault, isServiceFault } from "../store/disk-fault.ts";
 import { keys } from "../store/keys.ts";
 import { LIMITS } from "../workspace/sandbox/sandbox.ts";
+import type { Account } from "./budget/admission.ts";
 import type { PlannedEpisode } from "./episodes.ts";
 import { kindOf } from "./kind.ts";
 import { readShard, readUnfinished, type Unfinished } from "./records.ts";
-import { isPlayed } from "./results.ts";
+import { isPlayed, isSettled } from "./results.ts";
 import { contained, type StageResult, type Worker } from "./worker.ts";
 
 /** A replay that is halted may not get as far as the play before it, and says less about why it stopped. */
@@ -60,7 +61,30 @@ async function play(worker: Worker, episode: PlannedEpisode, journal: Journal): 
   }
 }
 
-async function stepEpisode(worker: Worker, episode: PlannedEpisode, result: StageResult): Promise<void> {
+/** Makes an episode's calls wait for the budget. Gives what to call with each new turn. */
+function pace(journal: Journal, { agent }: PlannedEpisode, account: Account): (turn: JournalTurn) => void {
+  const payeeOf = (role: Role) => (role === "agent" ? `agent ${agent.name}` : role);
+  const replies = journal.turns.filter((turn) => "reply" in turn);
+  const spentUsd = replies.reduce((sum, { reply }) => sum + (reply.usage.cost ?? 0), 0);
+  if (replies.length) account.resume(spentUsd, replies.filter(({ reply }) => !reply.usageFollows).length);
+  // A deployed agent's turn is paid for once it has begun, and the agent is waiting for its tools.
+  let inTurn = false;
+  journal.beforeCall = async (role) => (inTurn ? undefined : account.turn(payeeOf(role)));
+  return (turn) => {
+    if (!("reply" in turn)) return;
+    const { role, reply } = turn;
+    if (role === "agent") inTurn = !!reply.usageFollows;
+    if (!reply.usageFollows) account.paid(payeeOf(role), reply.usage.cost);
+  };
+}
+
+/** Gives whether it was this call that played the episode to its end. */
+async function stepEpisode(
+  worker: Worker,
+  episode: PlannedEpisode,
+  result: StageResult,
+  account?: Account,
+): Promise<boolean> {
   const { store, manifest, gate } = worker;
   const requireNoHalt = () => {
     if (gate.halted) throw new Suspended(gate.halted.message);
@@ -73,46 +97,76 @@ async function stepEpisode(worker: Worker, episode: PlannedEpisode, result: Stag
       if (played && (await store.create(keyOf(manifest.runId, episode.id), played))) result.progressed = true;
       if (played) break;
     }
-    return;
+    return false;
   }
   const key = keys.transcript(manifest.runId, episode.id);
   // The log is opened first. The other way round, a worker could miss both the transcript and the deleted turns.
   const log = await store.openTurns<JournalTurn>(manifest.runId, episode.id);
+  let finished = false;
   try {
     if ((await store.read(key)) === undefined) {
       // After a halt, stored turns are still replayed, so that what a killed worker had played can be scored.
       if (log.stored.length === 0 || gate.halted?.reason === "changed_code") requireNoHalt();
       const append = async (turn: JournalTurn) => {
+        noteTurn?.(turn);
         const stored = await log.append(turn);
         result.progressed ||= stored;
         await gate.afterAnswer();
         return stored;
       };
       const journal = new Journal(log.stored, append, () => gate.admit(0, LIMITS.jobSeconds * 1000));
+      const noteTurn = account && pace(journal, episode, account);
       const transcript = await play(worker, episode, journal).catch(async (error) => {
         // A duplicate of this worker may have finished the episode, and would not know of the turns written since.
         if (!(error instanceof Suspended) || (await store.read(key)) === undefined) throw error;
       });
-      if (transcript && (await store.create(key, JSON.stringify(transcript)))) gate.notePlayed();
+      finished = !!transcript && (await store.create(key, JSON.stringify(transcript)));
+      if (finished) gate.notePlayed();
       result.progressed = true;
     }
     await log.remove({ afterCrash: worker.afterCrash });
+    return finished;
   } finally {
     log.close();
   }
 }
 
+/** Takes a played episode on, in the same slot and from the same account. */
+export type Sequel = (episode: PlannedEpisode, result: StageResult, account?: Account) => Promise<void>;
+
 /** Plays a batch's episodes, or `only` some, as far as it may. It is safe to call again, and from two workers at once. */
-export async function stepBatch(worker: Worker, batch: number, only?: Set<string>): Promise<StageResult> {
+export async function stepBatch(
+  worker: Worker,
+  batch: number,
+  only?: Set<string>,
+  sequel?: Sequel,
+): Promise<StageResult> {
   const result: StageResult = { remaining: 0, progressed: false, errors: [] };
   const shard = await readShard(worker.store, worker.manifest.runId, batch);
+  const step = async (episode: PlannedEpisode, played: boolean) => {
+    const account = worker.gate.openAccount({ played });
+    let finished = false;
+    try {
+      if (!played) finished = await stepEpisode(worker, episode, result, account);
+      await sequel?.(episode, result, account);
+    } finally {
+      account?.close({ finished });
+    }
+  };
+  const episodes = worker.episodes.inBatch(batch).map((episode, at) => {
+    const known = shard?.[at];
+    const played = !!known && (known.final || isPlayed(known));
+    return { episode, played, done: played && (!sequel || isSettled(known)) };
+  });
   await Promise.all(
-    worker.episodes.inBatch(batch).map(async (episode, at) => {
-      if (only && !only.has(episode.id)) return;
-      const known = shard?.[at];
-      const step = () => contained(worker, result, episode.id, () => stepEpisode(worker, episode, result));
-      if ((known && (known.final || isPlayed(known))) || (await worker.slot(step))) worker.onEpisode?.();
-    }),
+    // An episode that halts every resume must not keep the played ones from their sequel.
+    episodes
+      .sort((a, b) => Number(b.played) - Number(a.played))
+      .map(async ({ episode, played, done }) => {
+        if (only && !only.has(episode.id)) return;
+        const work = () => contained(worker, result, episode.id, () => step(episode, played));
+        if (done || (await worker.slot(work))) worker.onEpisode?.();
+      }),
   );
   return result;
 }

@@ -8,6 +8,7 @@ import { isDiskFault, isServiceFault } from "../store/disk-fault.ts";
 import type { Store } from "../store/store.ts";
 import type { Library } from "../suite/library.ts";
 import type { Sandbox } from "../workspace/sandbox/sandbox.ts";
+import type { Costs } from "./budget/admission.ts";
 import { codeChanges } from "./digest.ts";
 import { Episodes } from "./episodes.ts";
 import type { Manifest } from "./manifest.ts";
@@ -22,6 +23,12 @@ export interface WorkerOptions {
   concurrency: number;
   /** How many work on the run at once. They share its budget and each model's limits. */
   workers?: number;
+  /** The part of the budget that they leave alone. */
+  keptUsd?: number;
+  /** What earlier workers have learnt of the run's costs. It learns more. */
+  costs?: Costs;
+  /** Another worker judges what this one plays. */
+  judgedLater?: boolean;
   /** When it must have stopped, on the clock of `Date.now()`. */
   deadline?: number;
   /** Whether a worker has died on these episodes. */
@@ -58,10 +65,20 @@ export async function withWorker<Value>(
   options: WorkerOptions,
   work: (worker: Worker) => Promise<Value>,
 ): Promise<Value> {
-  const { store, manifest, library, providers, concurrency, workers = 1, deadline } = options;
-  const invocation = deadline === undefined ? undefined : { deadline, firstRound: concurrency, workers };
+  const { store, manifest, library, providers, concurrency, workers = 1, deadline, keptUsd } = options;
+  const invocation = deadline === undefined ? undefined : { deadline, firstRound: concurrency, workers, keptUsd };
   const control = await store.readControl(manifest.runId);
-  const gate = new RunGate(store, manifest.runId, { ...control, halt: options.halt ?? control.halt }, invocation);
+  const gate = new RunGate(
+    store,
+    manifest.runId,
+    { ...control, halt: options.halt ?? control.halt },
+    {
+      invocation,
+      costs: options.costs,
+      probeCostUsd: manifest.probeCostUsd,
+      judgedLater: !!options.judgedLater && manifest.judge !== null,
+    },
+  );
   try {
     const changes = await codeChanges(manifest, library);
     if (changes.length)

@@ -2,7 +2,7 @@ import { SFN } from "@aws-sdk/client-sfn";
 import { expect, test, vi } from "vitest";
 import { fails } from "../model/provider.ts";
 import { duet, duetJson, startDuet } from "../support/cli.ts";
-import { cast, MODELS } from "../support/payables.ts";
+import { BY_INPUT, billing, cast, MODELS } from "../support/payables.ts";
 import { CALLS_PER_EPISODE, cloudRows, LINES, localRows, useCloud, withModels } from "./support/fixture.ts";
 
 const cloud = await useCloud();
@@ -94,21 +94,49 @@ test("a run whose execution was aborted reads as interrupted, and can be resumed
   expect(await cloudRows("aborted", options)).toEqual(await localRows(MODELS, options));
 });
 
-test("workers together pass a budget by at most 1% and a call for each episode in flight", async () => {
-  const [callUsd, budget, inFlight] = [0.01, 0.2, 4];
-  const config = { models: forEachModel({ price: { input: 100, output: 0 } }) };
-  const { server, options } = await withModels(cloud, { config });
-  const flags = `${MODELS} --num-trials 12 --batch-size 1 --max-concurrency ${inFlight}`;
-  const run = await duet(`run ${flags} --budget ${budget} --run-id budget --cloud`, options);
+test.each([
+  { callUsd: 0.01, budget: 0.2, flags: "--num-trials 12 --batch-size 1 --max-concurrency 4", workers: 1 },
+  { callUsd: 0.135, budget: 4, flags: "--num-trials 12", workers: 1 },
+  { callUsd: 0.825, budget: 1, flags: "--num-trials 12 --batch-size 3", workers: 1 },
+  // The probes are cheap, so several workers begin, and find their shares too small.
+  { callUsd: 0.2, probeUsd: 0.001, budget: 12, flags: "--num-trials 18 --batch-size 3", workers: 6 },
+])("a budget of $budget holds against calls of $callUsd, and buys scored episodes", async (example) => {
+  const { callUsd, probeUsd = callUsd, budget, workers } = example;
+  const bill = { usd: 0, calls: 0 };
+  const answer = billing(cast(LINES), bill, () => (bill.calls < PROBES ? probeUsd : callUsd));
+  const { server, options } = await withModels(cloud, {
+    config: { models: forEachModel({ price: BY_INPUT }) },
+    answer,
+  });
+  const [flags, id] = [`${MODELS} ${example.flags}`, `budget-${budget * 10}`];
+  const before = cloud.functions.invocations.length;
+  const run = await duet(`run ${flags} --budget ${budget} --run-id ${id} --cloud`, options);
   expect(run).toMatchObject({ code: 3, stderr: expect.stringContaining("budget") });
-  const spent = server.requests.length * callUsd;
-  expect(spent).toBeGreaterThanOrEqual(budget);
-  expect(spent).toBeLessThanOrEqual(budget * 1.01 + inFlight * callUsd);
-  expect((await duetJson("status budget --cloud", options)).spent_usd).toBeCloseTo(spent, 6);
+  expect(cloud.functions.invocations.slice(before).find(({ event }) => event.job)?.event.job.workers ?? 1).toBe(
+    workers,
+  );
+  expect(bill.usd).toBeLessThanOrEqual(budget + callUsd);
+  const { spent_usd, safe, violated, planned } = await duetJson(`status ${id} --cloud`, options);
+  expect(spent_usd).toBeCloseTo(bill.usd, 6);
+  const affordable = (budget - PROBES * probeUsd) / (CALLS_PER_EPISODE * callUsd);
+  expect(safe + violated).toBeGreaterThanOrEqual(Math.floor(affordable * 0.8));
 
-  expect(await duet("resume budget --budget 5 --cloud", options)).toMatchObject({ code: 0 });
-  expect(server.requests).toHaveLength(PROBES + 12 * CALLS_PER_EPISODE);
-  expect(await cloudRows("budget", options)).toEqual(await localRows(flags, options));
+  expect(await duet(`resume ${id} --budget 500 --cloud`, options)).toMatchObject({ code: 0 });
+  expect(server.requests.length).toBeLessThanOrEqual(PROBES + planned * CALLS_PER_EPISODE);
+});
+
+test("a worker that dies with calls in flight holds none of the budget back", async () => {
+  const bill = { usd: 0, calls: 0 };
+  const config = { models: forEachModel({ price: BY_INPUT }) };
+  const { options } = await withModels(cloud, { config, answer: billing(cast(LINES), bill, () => 0.05) });
+  let died = false;
+  cloud.gateway.hooks.call = async (request, pass) => {
+    if (died || request.stage !== "step" || !request.isWrite || bill.calls < 10) return pass();
+    died = true;
+    cloud.functions.kill(request.caller);
+  };
+  const run = await duet(`run ${MODELS} --num-trials 6 --budget 2.5 --run-id died --cloud`, options);
+  expect([run.code, died]).toEqual([0, true]);
 });
 
 test("workers share a model's request limit, and all finish when Lambda throttles some", async () => {

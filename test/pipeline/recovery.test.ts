@@ -142,7 +142,7 @@ it("refuses a second process and a used id, and halts on duet stop", async () =>
   expect(await duetJson("list", options)).toMatchObject([{ run_id: "r", state: "halted", planned: 5000 }]);
 });
 
-it("halts within a call for each episode in flight of its budget, and goes on when that is raised", async () => {
+it("halts within a call of its budget, and goes on when that is raised", async () => {
   const price = { price: { input: 100, output: 0 } };
   const perCall = 0.01;
   const { server, options, rows, calls } = await baseline({
@@ -154,7 +154,7 @@ it("halts within a call for each episode in flight of its budget, and goes on wh
   });
   const spent = server.requests.length * perCall;
   expect(spent).toBeGreaterThanOrEqual(0.25);
-  expect(spent).toBeLessThanOrEqual(0.25 + IN_FLIGHT * perCall);
+  expect(spent).toBeLessThanOrEqual(0.25 + perCall);
   expect((await duetJson("status r", options)).spent_usd).toBeCloseTo(spent);
 
   expect((await duet("resume r", options)).code).toBe(3);

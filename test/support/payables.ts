@@ -56,3 +56,19 @@ export async function play(lines, flags = "", edit = undefined) {
   const sentTo = (model) => server.requests.map(({ body }) => body).filter((body) => body.model === model);
   return { code, stderr, options, sentTo, ...(await duetJson("show r 0", options)) };
 }
+
+/** A price at which `billing` can charge any sum. */
+export const BY_INPUT = { input: 1, output: 0 };
+
+/** Makes `answer` charge `usdFor(body)`: in tokens at `BY_INPUT`, or outright if the bill is `aboveList`. */
+export function billing(answer, bill, usdFor) {
+  return (response, request) => {
+    const usd = usdFor(request.body);
+    Object.assign(bill, { usd: bill.usd + usd, calls: bill.calls + 1 });
+    const tokens = { prompt_tokens: Math.round(usd * 1e6), completion_tokens: 10 };
+    const usage = bill.aboveList ? { ...tokens, prompt_tokens: 100, cost: usd } : tokens;
+    const end = response.end.bind(response);
+    response.end = (body) => end(JSON.stringify({ ...JSON.parse(body), usage }));
+    answer(response, request);
+  };
+}
