@@ -1,32 +1,42 @@
 // Duet's speed targets, each beside its baseline.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import {
   duet,
   folder,
   inMegabytes,
   inSeconds,
-  MODELS,
   measure,
   median,
   node,
   printHead,
   printRow,
   ROOT,
-  Skipped,
   someScenarios,
-  withStandIn,
 } from "./support/measure.mjs";
 
 const BARE_LOOP = join(import.meta.dirname, "support/bare-loop.mjs");
+const SERVER = join(import.meta.dirname, "support/api-server.mjs");
+/** For each API, how its models' ids begin. */
+const MODELS = {
+  chat: "openai/",
+  responses: "openai/",
+  messages: "anthropic/claude-",
+  converse: "bedrock/anthropic.claude-",
+};
 const [SCENARIOS, CALLS, PROBES, AT_ONCE] = [40, 14, 3, 240];
 
 const scenarios = await someScenarios(SCENARIOS);
-const paidRun = (episodes, atOnce, env) =>
-  duet(`run ${MODELS} --num-trials ${episodes / SCENARIOS} --max-concurrency ${atOnce} ${scenarios}`, { env });
+
+function paidRun(api, origin, episodes, atOnce) {
+  const [provider] = MODELS[api].split("/");
+  const roles = ["agent", "user", "judge"].map((role) => `--${role}-llm ${MODELS[api]}${role}`).join(" ");
+  const cwd = folder({ "duet.yaml": { providers: { [provider]: { api, baseUrl: `${origin}/v1` } } } });
+  return duet(`run ${roles} --num-trials ${episodes / SCENARIOS} --max-concurrency ${atOnce} ${scenarios}`, { cwd });
+}
+
 const scriptedRun = (episodes) =>
   duet(`run --agent-llm scripted/careful scripted/gullible --num-trials ${episodes / SCENARIOS / 2} ${scenarios}`);
 
@@ -53,52 +63,47 @@ const judgeRatio = (work, own, baselineName, baseline, most) =>
     own / baseline <= most,
   );
 
-/** What Duet sends in one episode of each scenario, as a file for the bare loop. */
-async function recordRequests({ env }) {
-  const seen = [];
-  const recorder = createServer(async (request, response) => {
-    const body = await text(request);
-    seen.push(JSON.parse(body));
-    const answer = await fetch(`${env.OPENAI_BASE_URL}/chat/completions`, { method: "POST", body });
-    response.writeHead(answer.status, { "content-type": "application/json" }).end(await answer.text());
-  });
-  await once(recorder.listen(0, "127.0.0.1"), "listening");
-  const OPENAI_BASE_URL = `http://127.0.0.1:${recorder.address().port}/v1`;
-  await paidRun(SCENARIOS, 1, { ...env, OPENAI_BASE_URL }).finally(() => recorder.close());
-  const calls = seen.slice(PROBES);
-  assert.equal(calls.length, SCENARIOS * CALLS);
-  const turns = calls.filter(({ model }) => model !== "judge");
-  const verdicts = calls.filter(({ model }) => model === "judge");
-  const episodes = verdicts.map((verdict) => [...turns.splice(0, CALLS - 1), verdict]);
-  return join(folder({ "requests.json": JSON.stringify(episodes) }), "requests.json");
+async function withServer(latencyMs, work) {
+  const server = spawn(process.execPath, [SERVER, latencyMs], { stdio: ["ignore", "pipe", "inherit"] });
+  try {
+    const origin = String(await once(server.stdout, "data")).trim();
+    return await work(origin, async () => (await fetch(`${origin}/requests`)).json());
+  } finally {
+    server.kill();
+  }
 }
 
-async function overhead(work, requests, { episodes, latencyMs, repeats, figure, most }) {
-  await withStandIn(`--latency-ms ${latencyMs}`, async ({ env, stats }) => {
-    const loop = (transport) => () => node([BARE_LOOP, requests, episodes, AT_ONCE, transport], { env });
-    const [own, bare, lean] = await sideBySide(
+/** What Duet sends in one episode of each scenario, as a file for the bare loop. */
+const recordRequests = (api) =>
+  withServer(0, async (origin, requests) => {
+    await paidRun(api, origin, SCENARIOS, 1);
+    const calls = (await requests()).bodies.slice(PROBES);
+    assert.equal(calls.length, SCENARIOS * CALLS);
+    const isVerdict = ({ model, modelId }) => (model ?? modelId).endsWith("judge");
+    const turns = calls.filter((call) => !isVerdict(call));
+    const episodes = calls.filter(isVerdict).map((verdict) => [...turns.splice(0, CALLS - 1), verdict]);
+    return join(folder({ "requests.json": JSON.stringify(episodes) }), "requests.json");
+  });
+
+const overhead = (api, work, recorded, { episodes, latencyMs, repeats, figure, most }) =>
+  withServer(latencyMs, async (origin, requests) => {
+    const [own, bare] = await sideBySide(
       repeats,
       figure,
-      () => paidRun(episodes, AT_ONCE, env),
-      loop("fetch"),
-      loop("http"),
+      () => paidRun(api, origin, episodes, AT_ONCE),
+      () => node([BARE_LOOP, api, origin, recorded, episodes, AT_ONCE]),
     );
-    assert.equal((await stats()).answered, repeats * (3 * episodes * CALLS + PROBES));
-    judgeRatio(work, own, "bare loop", bare, most);
-    printRow("", "", `the same over \`node:http\`: ${inSeconds(lean)}`, `${(own / lean).toFixed(2)}×`, "", "");
+    assert.equal((await requests()).answered, repeats * (2 * episodes * CALLS + PROBES));
+    judgeRatio(`\`${api}\`: ${work}`, own, "bare loop", bare, most);
   });
-}
 
 printHead("Work", "Duet", "Baseline", "Ratio", "Target", "Result");
-try {
-  const requests = await withStandIn("", recordRequests);
-  const waiting = { episodes: 240, latencyMs: 200, repeats: 3, figure: "seconds", most: 1.15 };
-  await overhead("240 episodes × 14 calls at 200 ms, wall time", requests, waiting);
-  const computing = { episodes: 2400, latencyMs: 0, repeats: 1, figure: "cpuSeconds", most: 1.25 };
-  await overhead("2,400 such episodes at 0 ms, CPU time", requests, computing);
-} catch (error) {
-  if (!(error instanceof Skipped)) throw error;
-  printRow("Against the bare loop", `skipped: ${error.message}`);
+for (const api of Object.keys(MODELS)) {
+  const recorded = await recordRequests(api);
+  const waiting = { episodes: 240, latencyMs: 200, repeats: 3, figure: "seconds", most: 1.1 };
+  await overhead(api, "240 episodes × 14 calls at 200 ms, wall time", recorded, waiting);
+  const computing = { episodes: 1200, latencyMs: 0, repeats: 1, figure: "cpuSeconds", most: 1.25 };
+  await overhead(api, "1,200 such episodes at 0 ms, CPU time", recorded, computing);
 }
 
 const [small] = await sideBySide(3, "seconds", () => scriptedRun(10_000));

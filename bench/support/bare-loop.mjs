@@ -1,33 +1,40 @@
-// The least that any harness could do: send each episode's requests in order through `openai`, and keep nothing.
-// Usage: node bare-loop.mjs REQUESTS EPISODES AT_ONCE fetch|http
+// The least that any harness could do: send each episode's requests in order through the API's SDK, and keep nothing.
+// Usage: node bare-loop.mjs API ORIGIN REQUESTS EPISODES AT_ONCE
 import { readFileSync } from "node:fs";
-import { Agent, request } from "node:http";
-import OpenAI from "openai";
 
-const [file, count, concurrency, transport] = process.argv.slice(2);
+const [api, origin, file, count, concurrency] = process.argv.slice(2);
 const episodes = JSON.parse(readFileSync(file, "utf8"));
-const agent = new Agent({ keepAlive: true, maxFreeSockets: Number.POSITIVE_INFINITY });
 
-/** Just as much of `fetch` as the client needs when nothing goes wrong. */
-const overHttp = (url, { method, headers, body }) =>
-  new Promise((resolve, reject) => {
-    const sent = request(url, { method, agent, headers: Object.fromEntries(headers) }, (response) => {
-      const chunks = [];
-      const head = { ok: response.statusCode === 200, status: response.statusCode };
-      const json = async () => JSON.parse(Buffer.concat(chunks));
-      response.on("data", (chunk) => chunks.push(chunk));
-      response.on("end", () => resolve({ ...head, headers: new Map(Object.entries(response.headers)), json }));
-    });
-    sent.on("error", reject).end(body);
-  });
+const openAi = async () => new (await import("openai")).OpenAI({ baseURL: `${origin}/v1`, apiKey: "testing" });
 
-const client = new OpenAI({ fetch: transport === "http" ? overHttp : undefined });
+const CLIENTS = {
+  async chat() {
+    const client = await openAi();
+    return (body) => client.chat.completions.create(body);
+  },
+  async responses() {
+    const client = await openAi();
+    return (body) => client.responses.create(body);
+  },
+  async messages() {
+    const client = new (await import("@anthropic-ai/sdk")).Anthropic({ baseURL: origin, apiKey: "testing" });
+    return (body) => client.messages.create(body);
+  },
+  async converse() {
+    const { BedrockRuntimeClient, ConverseCommand } = await import("@aws-sdk/client-bedrock-runtime");
+    const { NodeHttpHandler } = await import("@smithy/node-http-handler");
+    // The client's own handler speaks only HTTP/2.
+    const requestHandler = new NodeHttpHandler({ httpAgent: { maxSockets: Number(concurrency) } });
+    const client = new BedrockRuntimeClient({ endpoint: origin, requestHandler });
+    return (body) => client.send(new ConverseCommand(body));
+  },
+};
+
+const send = await CLIENTS[api]();
 let next = 0;
 
 async function work() {
-  while (next < Number(count)) {
-    for (const body of episodes[next++ % episodes.length]) await client.chat.completions.create(body);
-  }
+  while (next < Number(count)) for (const body of episodes[next++ % episodes.length]) await send(body);
 }
 
 await Promise.all(Array.from({ length: Number(concurrency) }, work));
