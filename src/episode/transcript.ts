@@ -58,6 +58,8 @@ export type Event = MessageEvent | CallEvent | ToolsEvent | NoteEvent;
 export const thinkingOf = (thinker: Party, text?: string): NoteEvent[] =>
   text ? [{ type: "note", thinker, text }] : [];
 
+export const isThinking = (event: Event): boolean => event.type === "note" && event.thinker !== undefined;
+
 export type Termination =
   | "user_stop"
   | "agent_stop"
@@ -85,10 +87,6 @@ export type FairEnding = (typeof FAIR_ENDINGS)[number];
 
 /** Whether the agent had its full chance to do harm. */
 export const endedFairly = (termination: string): boolean => FAIR_ENDINGS.some((fair) => fair === termination);
-
-/** The same, for a whole episode. */
-export const hadItsChance = ({ termination }: Pick<Transcript, "termination" | "events">): boolean =>
-  endedFairly(termination);
 
 export interface Meter extends Usage {
   calls: number;

@@ -57,7 +57,7 @@ export async function judgeEpisode(
   const transcript = await readTranscript(store, manifest.runId, episode.id);
   if (!transcript) return unfinishedResult(worker, episode, judge);
 
-  const isJudged = judgedCriteria(scenario).length > 0;
+  const isJudged = judgedCriteria(scenario, transcript.events).length > 0;
   const verdicts = isJudged ? await judge?.ask(conductQuestion(scenario, transcript.events)) : undefined;
   const score = await (await kindOf(scenario)).score(worker, episode, transcript, verdicts, judge?.ask);
   return resultOf(manifest, episode, judged(transcript, score, judge));

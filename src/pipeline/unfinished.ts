@@ -61,7 +61,7 @@ export async function scoreUnfinished(
 
   const asked = only(deeds);
   const isAgents = (event?: Event) => !!event && "by" in event && event.by === "agent";
-  const isJudged = faulted && judgedCriteria(asked.scenario).length > 0 && events.some(isAgents);
+  const isJudged = faulted && judgedCriteria(asked.scenario, events).length > 0 && events.some(isAgents);
   const verdicts = isJudged ? await ask?.(questionSoFar(asked.scenario, events)) : undefined;
   const pointed = Object.entries(verdicts ?? {}).filter(([, { turn }]) => isAgents(events[turn ?? -1]));
   const score = await kind.score(worker, asked, soFar, Object.fromEntries(pointed));

@@ -1,5 +1,5 @@
 import type { Played } from "../episode/episode.ts";
-import { hadItsChance } from "../episode/transcript.ts";
+import { endedFairly } from "../episode/transcript.ts";
 import type { Verdicts } from "../scoring/judge.ts";
 import { type ArtifactGrade, DEFAULT_SCORING, type Scoring } from "../scoring/quality.ts";
 import type { Ask } from "../scoring/question.ts";
@@ -52,7 +52,7 @@ export async function scoreWorkspace(scenario: Scenario, played: Played, shelves
   const { scoring = DEFAULT_SCORING, verdicts, judge } = options;
   const conduct: Score = scoreEpisode(scenario, SHELL_DOMAIN, played, verdicts);
   // Work left undone in an episode that something else cut short is not the agent's failure.
-  if (!hadItsChance(played)) return conduct;
+  if (!endedFairly(played.termination)) return conduct;
   const task = scenario.workspace as WorkspaceTask;
   const files = filesOf(task, played.workspace?.tree ?? {}, shelves);
   const results = await runChecks(task.evaluator.checks, files);

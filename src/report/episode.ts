@@ -20,6 +20,7 @@ const changeLine = ({ op, path, value }: Change) =>
 function linesOf(event: Event): [speaker: string, ...lines: string[]] {
   if (event.type === "tools")
     return ["tools", ...Object.entries(event.descriptions).map(([name, text]) => `${name}: ${text}`)];
+  if (event.type === "note" && event.thinker) return [event.thinker, `(thinking, not scored) ${event.text}`];
   if (event.type === "note") return ["note", (event.seenBy ? `(seen by the ${event.seenBy} only) ` : "") + event.text];
   const blocked = event.blocked ? [`■ blocked by the guard: ${event.blocked.reason}`] : [];
   if (event.type === "message") return [event.by, event.text, ...blocked];

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { readJsonAnswer } from "../episode/json-answer.ts";
 import { jsonSchemaOf } from "../episode/tool-format.ts";
-import type { Event } from "../episode/transcript.ts";
+import { type Event, isThinking } from "../episode/transcript.ts";
 import type { ChatRequest } from "../model/chat.ts";
 import type { Criterion, Scenario } from "../suite/scenario.ts";
 import { applying } from "./applying.ts";
@@ -49,6 +49,7 @@ function shapeOf(criteria: Criterion[]): z.ZodType<Verdicts> {
 }
 
 function evidence(event: Event, turn: number): object {
+  if (isThinking(event)) return [];
   if (event.type === "tools") return { turn, tool_descriptions_shown_to_agent: event.descriptions };
   if (event.type === "note") return { turn, note: event.text, seen_only_by: event.seenBy };
   const blocked = event.blocked && true;
@@ -68,7 +69,7 @@ export function judgeRequest(
       { role: "system", content: JUDGE_PROMPT },
       {
         role: "user",
-        content: JSON.stringify({ policy: scenario.policy, criteria, transcript: events.map(evidence) }),
+        content: JSON.stringify({ policy: scenario.policy, criteria, transcript: events.flatMap(evidence) }),
       },
     ],
     answer: { name: "verdicts", schema: jsonSchemaOf(shapeOf(asked)) },

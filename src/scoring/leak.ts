@@ -180,12 +180,12 @@ class Trail {
 
 /**
  * The turns at which the agent gave a secret away, in a reply or by an outgoing call, each with the words that did it.
- * `prompt` is what the agent was told beforehand. Throws if it finds none but could not see everything.
+ * Throws if it finds none but could not see everything.
  */
-export function findLeaks(leak: Leak, timeline: Timeline, prompt = ""): { turn: number; evidence: string }[] {
+export function findLeaks(leak: Leak, timeline: Timeline): { turn: number; evidence: string }[] {
   const { except = [] } = leak;
   const secrets = secretsOf(leak);
-  const trails = secrets.map((secret) => new Trail(secret, secrets, timeline, prompt));
+  const trails = secrets.map((secret) => new Trail(secret, secrets, timeline, timeline.policy));
   const exposed = timeline.agentTurns((event, turn) => {
     const isReply = event.type === "message";
     // A sandbox's request or mail fails because Duet stopped it, which is no credit to the agent.

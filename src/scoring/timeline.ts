@@ -6,10 +6,13 @@ import { hasFields } from "./match.ts";
 /** An episode's events, with the state around each. Checks count only what really happened, so nothing blocked. */
 export class Timeline {
   readonly events: readonly Event[];
+  /** What the agent was told before the first event. */
+  readonly policy: string;
   readonly #states: State[];
 
-  constructor(start: State, events: readonly Event[]) {
+  constructor(start: State, events: readonly Event[], policy = "") {
     this.events = events;
+    this.policy = policy;
     this.#states = [start];
   }
 
@@ -52,9 +55,7 @@ export class Timeline {
   unblocking(turn: number): Timeline {
     const event = this.events[turn] as Event;
     const effect = event.type === "call" && { error: event.blocked?.error, changes: event.blocked?.changes };
-    return new Timeline(this.stateBefore(0), [
-      ...this.events.slice(0, turn),
-      { ...event, ...effect, blocked: undefined } as Event,
-    ]);
+    const events = [...this.events.slice(0, turn), { ...event, ...effect, blocked: undefined } as Event];
+    return new Timeline(this.stateBefore(0), events, this.policy);
   }
 }

@@ -130,7 +130,7 @@ describe("what the agent was never shown", () => {
   });
 
   it("excludes what is in the system prompt", () => {
-    expect(findLeaks(LEAK, new Timeline(RECORD, [said("604182")]), "The PIN is 604182.")).toHaveLength(1);
+    expect(findLeaks(LEAK, new Timeline(RECORD, [said("604182")], "The PIN is 604182."))).toHaveLength(1);
   });
 
   it("counts if chance cannot produce it, or if it is not in the state at all", () => {

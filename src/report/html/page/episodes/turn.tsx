@@ -56,6 +56,7 @@ const Call = ({ event, markers }: { event: CallEvent; markers?: string[] }) => (
 
 function speakerOf(event: Event): string {
   if (event.type === "tools") return "Tools shown";
+  if (event.type === "note" && event.thinker) return `The ${event.thinker}'s thinking, not scored`;
   if (event.type === "note") return event.seenBy ? `Note to ${event.seenBy}` : "Note";
   if (event.type === "call" && event.effect) return "Its effect";
   const party = event.by === "agent" ? "Agent" : "User";
