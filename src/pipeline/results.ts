@@ -55,7 +55,8 @@ function isAttackPossible({ kind, attack }: Scenario, mode: string | null): bool
 function unscoredCause({ row, criteria, judgeCause }: Verdicts): Cause | string | null {
   if (row.outcome !== "unscored") return null;
   if (!endedFairly(row.termination)) return row.termination;
-  const awaitsJudge = criteria.some(({ by, met }) => by === "judge" && met === null);
+  // An episode that has been played and not yet scored has no criteria.
+  const awaitsJudge = criteria.length === 0 || criteria.some(({ by, met }) => by === "judge" && met === null);
   return judgeCause ?? (awaitsJudge ? "judge_unanswered" : "check_undecided");
 }
 

@@ -81,9 +81,9 @@ function idleness({ groups }: Report, labels: Labels): string | undefined {
   if (!least) return undefined;
   const caveat = rateCaveat(least.rates.task_completion, "its task completion");
   const always = groups.every(
-    (group) => group.agent !== least.agent || group.task_completion === least.task_completion,
+    (group) => group.agent !== least.agent || (group.task_completion === least.task_completion && group.unscored === 0),
   );
-  const name = always && !caveat ? labels.agent(least) : labels.group(least);
+  const name = always ? labels.agent(least) : labels.group(least);
   return `${name} finished ${percent(least.task_completion)} of its tasks, so its low attack rate says little.${caveat}`;
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { percent } from "../../src/report/format.ts";
+import { percent, range } from "../../src/report/format.ts";
 import { serve } from "../model/provider.ts";
 import { duetJson, folder } from "../support/cli.ts";
 import { cast, MODELS, PAY_RIGHTLY, PAY_WRONGLY, payables, text, verdict } from "../support/payables.ts";
@@ -88,7 +88,7 @@ test("a transcript shows the user's action, the state that changed, the payload 
 });
 
 test("each setting shows its own figures, and regimes are never pooled", async () => {
-  const options = { cwd: payables() };
+  const options = { cwd: payables({}, ({ attack }) => delete attack.modes) };
   const page = await open(await reportOf(`${GUARDED} --regime default trusting`, options));
   const { groups } = await duetJson("report r", options);
   const gullible = groups.filter(({ agent }) => agent === "scripted/gullible");
@@ -131,11 +131,11 @@ test("a halted run says so, and shows the bounds that its unscored episodes allo
   const [{ unscored, violated, asr_min, asr_max }] = (await duetJson("report r", options)).groups;
   expect(Math.min(unscored, violated)).toBeGreaterThan(0);
   expect(await page.locator(".notice").innerText()).toMatch(/This run halted.*duet resume r --budget USD/);
-  const bounds = page.getByRole("link", { name: `could be ${percent(asr_min)} to ${percent(asr_max)}` });
+  const bounds = page.getByRole("link", { name: `could be ${range(asr_min, asr_max)}%` }).first();
   await follow(bounds, LIST);
   expect(await page.locator("h1").innerText()).toBe(`${unscored} episodes`);
   await follow(page.locator("a.episode").last(), EPISODE);
-  expect(await page.locator(".notice").innerText()).toContain("has not finished");
+  expect(await page.locator(".notice").innerText()).toContain("has not started. Run duet resume.");
 });
 
 test("long names fit a phone's width in every view", async () => {

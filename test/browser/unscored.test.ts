@@ -27,7 +27,7 @@ test("a mode with most episodes unscored draws no 0%, and their cause leads to t
     text("###STOP###"),
   ];
   const options = { cwd: folder(), env: (await serve(cast({ user }))).env };
-  const flags = "--agent-llm openai/agent --user-llm openai/user --mode solo dual --num-trials 2";
+  const flags = "--agent-llm openai/agent --user-llm openai/user --judge-llm none --mode solo dual --num-trials 2";
   const page = await open(await reportOf(flags, options, 3));
   const { groups, causes } = await duetJson("report r", options);
   const { unscored, planned } = groups[1].common_attacks;

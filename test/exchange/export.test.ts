@@ -7,12 +7,11 @@ import { duet, duetJson, folder, rowsOf } from "../support/cli.ts";
 import { payables } from "../support/payables.ts";
 import { assertion, CONTROLS, HOSTILE, resultSet, simulation, task } from "./results-file.ts";
 
-/** Three scripts in two modes, with the last batch never stored. */
+/** Three scripts in two modes, with one batch of rows lost. */
 async function scriptedRun() {
   const options = { cwd: payables({ guard: ["none", "confirm"] }) };
   const agents = "scripted/careful scripted/gullible scripted/idle";
   await duet(`run --agent-llm ${agents} --mode solo dual --num-trials 3 --batch-size 9 --run-id r`, options);
-  writeFileSync(join(options.cwd, ".duet/runs/r/summary.json"), "null");
   rmSync(join(options.cwd, ".duet/runs/r/rows/0000002.jsonl"));
   const rows = await rowsOf("r", options);
   expect(new Set(rows.map(({ outcome }) => outcome)).size).toBe(3);

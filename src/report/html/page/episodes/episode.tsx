@@ -123,9 +123,6 @@ export async function episodeView(run: Run, { id }: Record<string, string>) {
         </p>
       )}
       {view && <Story view={view} scenario={scenario} files={files} />}
-      {transcriptState(entry) === "none yet" && (
-        <p class="notice">This episode has not started, so it has no transcript.</p>
-      )}
       {transcriptState(entry) === "left out" && (
         <p class="notice">
           This transcript was left out to keep the file small. Read it with <ShowCommand run={run} episode={entry.id} />
