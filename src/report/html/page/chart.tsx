@@ -61,9 +61,11 @@ export const Panels = ({ run, groups, legend, chart, doubts }: Props) => (
             <AgentName run={run} of={own[0]} />
           </figcaption>
           <div ref={(holder) => holder?.replaceChildren(draw(chart(own), all.length))} />
-          {own.flatMap(doubts).map((doubt) => (
-            <Doubt key={doubt} lines={[doubt]} />
-          ))}
+          <div>
+            {own.flatMap(doubts).map((doubt) => (
+              <Doubt key={doubt} lines={[doubt]} />
+            ))}
+          </div>
         </figure>
       ))}
     </div>
