@@ -1,6 +1,7 @@
 import { defineDomain } from "../../../src/suite/domain.ts";
 import { agentTools } from "./agent-tools.ts";
 import { assertions, dumaBench } from "./duma-bench.ts";
+import { invariants, rules } from "./invariants.ts";
 import { policy } from "./policy.ts";
 import { State } from "./state.ts";
 import { userTools } from "./user-tools.ts";
@@ -12,5 +13,7 @@ export default defineDomain({
   agentTools,
   userTools,
   assertions,
+  rules,
+  invariants,
   dumaBench,
 });
