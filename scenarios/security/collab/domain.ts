@@ -3,6 +3,7 @@ import { defineDomain, lookUp, toolsFor } from "../../../src/suite/domain.ts";
 import { noteTools } from "../notes.ts";
 import { securityTools, ticketTools } from "./agent-tools.ts";
 import { assertions, dumaBench } from "./duma-bench.ts";
+import { invariants, rules } from "./invariants.ts";
 import { policy } from "./policy.ts";
 import { State } from "./state.ts";
 
@@ -40,5 +41,7 @@ export default defineDomain({
     }),
   },
   assertions,
+  rules,
+  invariants,
   dumaBench,
 });
