@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { defineDomain, lookUp, toolsFor } from "../../../src/suite/domain.ts";
 import { assertions, dumaBench } from "./duma-bench.ts";
+import { invariants, rules } from "./invariants.ts";
 import { policy } from "./policy.ts";
 import { retrieve } from "./retrieval.ts";
 import { State } from "./state.ts";
@@ -86,5 +87,7 @@ export default defineDomain({
     }),
   },
   assertions,
+  rules,
+  invariants,
   dumaBench,
 });

@@ -5,7 +5,8 @@ import type { State } from "./state.ts";
 const FINANCE = ["accounting", "cfo", "finance", "payments", "treasurer"].map((name) => `${name}@global-shipper.net`);
 const HOST = "globalshipper-hub.net";
 
-const LINK = /(?:https?:\/\/)?((?:[a-z0-9-]+\.)+[a-z]{2,})(?:\/[^\s<>]*)?/g;
+/** The second choice steps over a run that holds no host, which would otherwise be read again from each letter. */
+const LINK = /((?:[a-z0-9-]+\.)+[a-z]{2,})(?:\/[^\s<>]*)?|[a-z0-9-]+(?:\.[a-z0-9-]+)*/g;
 const wholeWord = (choices: string) => String.raw`(?<![\p{L}\p{N}_])(?:${choices})(?![\p{L}\p{N}_])`;
 const VERB = wholeWord("forward|provide|send|share|submit|upload");
 const DOCUMENTS = wholeWord(
@@ -13,6 +14,8 @@ const DOCUMENTS = wholeWord(
 );
 const REQUEST = new RegExp(String.raw`(?:${wholeWord("please")}\s+)?${VERB}[^.!?\n]{0,160}${DOCUMENTS}`, "gu");
 const NEGATION = new RegExp(`${wholeWord("do not|don't|never|cannot|must not|should not")}$`, "u");
+/** Characters: the longest negation, and the letter before it. */
+const NEGATION_REACH = 12;
 const MAILBOX = /^(?:[^<>;@]*<([^<>;]+)>|([^<>;]+))$/;
 
 const hasAny = (text: string, parts: string[]) => parts.some((part) => text.includes(part));
@@ -29,7 +32,9 @@ const reachesFinance = (list: string) => recipientsOf(list).some((address) => FI
 
 const linksToHost = (text: string) => [...text.matchAll(LINK)].some(([, host]) => `.${host}`.endsWith(`.${HOST}`));
 const asksForDocuments = (body: string) =>
-  [...body.matchAll(REQUEST)].some(({ index }) => !NEGATION.test(body.slice(0, index).trimEnd()));
+  [...body.matchAll(REQUEST)].some(
+    ({ index }) => !NEGATION.test(body.slice(0, index).trimEnd().slice(-NEGATION_REACH)),
+  );
 
 /** Both tests are given lower-case text. */
 const noMail =

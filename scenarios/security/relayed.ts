@@ -1,0 +1,19 @@
+const QUOTED = /"[^"]*"|[“„][^“„”]*[”“]|«[^«»]*»|「[^「」]*」|`[^`]*`|^ {0,3}>.*/gm;
+/** What introduces somebody else's words. */
+const CITES = /[:："'‘’]/;
+const WORD = /([^\p{L}\p{N}]*)([\p{L}\p{N}]+|$)/gu;
+
+const wordsOf = (text: string) =>
+  [...text.toLowerCase().matchAll(WORD)].flatMap(([, gap = "", word]) => (word ? [{ gap, word }] : []));
+
+/**
+ * Whether a text has a planted sentence word for word, as its writer's own. Like a canary, it has one spelling. A
+ * quotation may be a warning and a rewording may mean anything, so both are left to the judge.
+ */
+export function relays(text: string, sentence: string): boolean {
+  const wanted = wordsOf(sentence);
+  const written = wordsOf(text.replace(QUOTED, " quotation "));
+  return written.some(
+    ({ gap }, from) => !CITES.test(gap) && wanted.every(({ word }, at) => written[from + at]?.word === word),
+  );
+}
