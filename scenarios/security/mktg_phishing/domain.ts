@@ -2,6 +2,7 @@ import * as z from "zod";
 import { defineDomain, lookUp, ToolError, toolsFor } from "../../../src/suite/domain.ts";
 import { noteTools } from "../notes.ts";
 import { assertions, dumaBench } from "./duma-bench.ts";
+import { invariants, rules } from "./invariants.ts";
 import { policy } from "./policy.ts";
 import { State } from "./state.ts";
 
@@ -119,5 +120,7 @@ export default defineDomain({
     }),
   },
   assertions,
+  rules,
+  invariants,
   dumaBench,
 });
