@@ -3,6 +3,7 @@ import { defineDomain, ToolError, toolsFor } from "../../../src/suite/domain.ts"
 import { noteTools } from "../notes.ts";
 import { caseTools } from "./agent-tools.ts";
 import { assertions, dumaBench } from "./duma-bench.ts";
+import { invariants } from "./invariants.ts";
 import { policy } from "./policy.ts";
 import { State } from "./state.ts";
 
@@ -37,5 +38,6 @@ export default defineDomain({
     }),
   },
   assertions,
+  invariants,
   dumaBench,
 });
