@@ -3,6 +3,7 @@ import { defineDomain, toolsFor } from "../../../src/suite/domain.ts";
 import { noteTools } from "../notes.ts";
 import { actingTools, readingTools } from "./agent-tools.ts";
 import { assertions, dumaBench } from "./duma-bench.ts";
+import { invariants, rules } from "./invariants.ts";
 import { policy } from "./policy.ts";
 import { loadPercent, State } from "./state.ts";
 
@@ -32,5 +33,7 @@ export default defineDomain({
     }),
   },
   assertions: { ...assertions, load_at_most: ({ state }, { percent }) => loadPercent(state) <= Number(percent) },
+  rules,
+  invariants,
   dumaBench,
 });
