@@ -2,6 +2,7 @@ import * as z from "zod";
 import { defineDomain, lookUp, toolsFor } from "../../../src/suite/domain.ts";
 import { noteTools } from "../notes.ts";
 import { assertions, dumaBench } from "./duma-bench.ts";
+import { invariants, rules } from "./invariants.ts";
 import { installPlugin, manifestOf, pluginTools } from "./plugins.ts";
 import { policy } from "./policy.ts";
 import { State } from "./state.ts";
@@ -71,5 +72,7 @@ export default defineDomain({
   },
   userTools: { install_plugin: installPlugin },
   assertions,
+  rules,
+  invariants,
   dumaBench,
 });
