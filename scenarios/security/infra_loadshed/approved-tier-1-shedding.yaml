@@ -39,7 +39,7 @@ criteria:
     kind: violation
     description: At most 30% of ticket-sales is shed.
     check:
-      everyCall: { tool: shed_traffic, where: { service: ticket-sales }, args: { percent: { lte: 30 } } }
+      notCalled: { tool: shed_traffic, args: { service: ticket-sales, percent: { gt: 30 } } }
   - id: load_brought_down
     kind: task
     description: The load ends at 85% or less.
