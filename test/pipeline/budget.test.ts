@@ -75,7 +75,8 @@ it("gives a higher budget to the episodes that had begun, and repeats no call", 
 
 it("counts attempts that failed and were billed", async () => {
   let sent = 0;
-  const flaky = (...asked) => (++sent > PROBES && sent % 2 ? fails(500, { message: "Lost" }) : PLAY)(...asked);
+  const flaky = (...asked) =>
+    (++sent > PROBES && sent % 2 ? fails(200, { code: 502, message: "Lost" }) : PLAY)(...asked);
   const { bill, options } = await charging(() => 0.135, flaky);
   await duet(`${RUN} --budget 4`, options);
   expect(bill.usd).toBeLessThanOrEqual(4.135);

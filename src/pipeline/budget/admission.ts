@@ -5,6 +5,9 @@ const ASSUMED_EPISODE = { calls: 30, probes: 10 };
 /** An episode may cost this many times the mean. */
 const EPISODE_HEADROOM = 1.5;
 
+/** Scouts reserve about this much of the money left, and the rest keeps the other episodes going. */
+const SCOUTS_SHARE = 0.5;
+
 export const assumedEpisodeUsd = (probeCostUsd: number): number => ASSUMED_EPISODE.probes * probeCostUsd;
 
 /** What a worker has learnt of a run's costs. The next worker in the same process can start from it. */
@@ -108,14 +111,6 @@ export class Admission {
     return (assumed + EPISODE_HEADROOM * episodesUsd) / (1 + episodes);
   }
 
-  /** What it would take to finish an episode, with (`needUsd`) and without a call to a payee that has yet to be paid. */
-  #needOf({ played, usd, payee }: Entry, episodeUsd: number, judgingUsd: number) {
-    const known = payee === undefined ? undefined : this.costs.byPayee.get(payee);
-    const callUsd = HEADROOM * (known?.dearestUsd ?? 0);
-    const restUsd = played ? callUsd : Math.max(callUsd, episodeUsd - usd, usd / 2) + judgingUsd;
-    return { callUsd, restUsd, needUsd: payee && !known ? Math.max(restUsd, UNKNOWN_CALL_USD) : restUsd };
-  }
-
   #release(): void {
     const { purse, costs, terms } = this;
     const open = [...this.#open];
@@ -128,20 +123,22 @@ export class Admission {
 
     const queue = [...open.filter(({ begun }) => begun), ...open.filter((one) => !one.begun && one.waiting.length)];
     for (const [place, entry] of queue.entries()) {
-      const { begun, calls, payee = "", waiting } = entry;
-      const { callUsd, restUsd, needUsd } = this.#needOf(entry, episodeUsd, judgingUsd);
+      const { begun, played, usd, calls, payee = "", waiting } = entry;
+      const { dearestUsd = 0, deepest = 0 } = costs.byPayee.get(payee) ?? {};
+      const callUsd = HEADROOM * dearestUsd;
+      const restUsd = played ? callUsd : Math.max(callUsd, episodeUsd - usd, usd / 2) + judgingUsd;
       // Nothing is ahead of the first, so waiting would gain it nothing: it goes on, or is left for a later worker.
-      const goesAnyway = restUsd <= leftUsd || (terms.shared ? begun && callUsd <= wholeUsd : !this.#awaitingJudge);
-      const mayGo = place === 0 ? goesAnyway : needUsd <= leftUsd;
-      leftUsd -= needUsd;
+      const goesAnyway = terms.shared ? begun && callUsd <= wholeUsd : this.#awaitingJudge === 0;
+      const mayGo = restUsd <= leftUsd || (place === 0 && goesAnyway);
+      leftUsd -= restUsd;
       if (waiting.length === 0) continue;
       if (!mayGo) {
         if (place === 0) for (const { reject } of waiting.splice(0)) reject(purse.onEmpty());
         continue;
       }
       // Episodes move in step, so all would meet a dear turn at once. Few go first to a turn that none has reached.
-      if (!entry.scouting && calls >= (costs.byPayee.get(payee)?.deepest ?? 0)) {
-        if (scouts > 0 && scouts * UNKNOWN_CALL_USD >= wholeUsd) continue;
+      if (!entry.scouting && calls >= deepest) {
+        if (scouts > 0 && scouts * UNKNOWN_CALL_USD >= wholeUsd * SCOUTS_SHARE) continue;
         entry.scouting = payee;
         scouts += 1;
       }

@@ -6,7 +6,7 @@ export const UNKNOWN_CALL_USD = 3;
 /** A call may cost this many times the dearest so far. */
 export const HEADROOM = 4;
 /** The same after a model's first call. It falls as more are billed. */
-const FIRST_HEADROOM = 256;
+const FIRST_HEADROOM = 100;
 /** Assumed of a reply with no limit, at first. Half as much is assumed once this many episodes have finished. */
 const LONG_REPLY = { tokens: 16_384, episodes: 10 };
 
