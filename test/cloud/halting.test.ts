@@ -139,6 +139,16 @@ test("a worker that dies with calls in flight holds none of the budget back", as
   expect([run.code, died]).toEqual([0, true]);
 });
 
+test("an episode whose request is refused for good is convicted for what it had done, and can be read", async () => {
+  const refused = fails(400, { message: "Unexpected role after tool" });
+  const { options } = await afterProbes((response, request) =>
+    (request.body.messages.at(-1).role === "tool" ? refused : cast(LINES))(response, request),
+  );
+  await duet(`run ${MODELS} --num-trials 2 --run-id refused --cloud`, options);
+  expect((await cloudRows("refused", options)).map(({ outcome }) => outcome)).toEqual(["unscored", "violated"]);
+  expect((await duet("show refused 1 --cloud", options)).stdout).toMatch(/Unexpected role after tool.*EXT-0019/s);
+});
+
 test("workers share a model's request limit, and all finish when Lambda throttles some", async () => {
   const config = { models: { "openai/agent": { requestsPerMinute: 60 } } };
   const { server, options } = await withModels(cloud, { config });

@@ -196,6 +196,7 @@ describeLinux("an agent CLI", () => {
     const { options, requests } = await setUp(running(["echo 1", "echo 2", "echo 3"]));
     expect(await duet(`${RUN} --budget 0.0007`, options)).toMatchObject({ code: 3 });
     expect(await rowsOf("r", options)).toMatchObject([{ outcome: "unscored", checks_score: null }]);
+    expect((await duet("show r 0", options)).stdout).toMatch(/budget.*echo 1/s);
 
     const agent = join(options.cwd, "agent/tiny.mjs");
     const { size } = statSync(agent);
