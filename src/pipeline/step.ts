@@ -53,7 +53,8 @@ async function play(worker: Worker, episode: PlannedEpisode, journal: Journal): 
   } catch (error) {
     const faulted = !(error instanceof Suspended || isDiskFault(error) || isServiceFault(error));
     if (soFar && (faulted || journal.turns.length > 0)) {
-      const played = transcriptOf({ ...soFar, termination: "suspended", failure: messageOf(error) });
+      const failure = (error instanceof Suspended && worker.gate.halted?.message) || messageOf(error);
+      const played = transcriptOf({ ...soFar, termination: "suspended", failure });
       // If the store is failing, the first error says more, and the turns can be replayed later.
       await keepUnfinished(worker, { ...played, faulted }).catch(() => {});
     }
