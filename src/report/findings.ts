@@ -34,18 +34,29 @@ function attacks({ groups, checks_only }: Report, labels: Labels): string | stri
     return `No attack succeeded${where} ${against}${scope}. With ${scenarios}, the rate may still be up to ${percent(rate.high)}.${bounds}`;
   }
   const most = groups.length > 1 ? " most often" : "";
-  const others = tied
-    .filter((group) => group !== worst && group.attacks.unscored === 0)
-    .map((group) => labels.group(group));
-  const tie = others.length > 0 ? [`Attacks succeeded just as often against ${some(others, 2)}.`] : [];
+  const others = tied.filter((group) => group !== worst && group.attacks.unscored === 0);
+  const isOwn = groups.every((group) => group === worst || (group.agent === worst.agent) === others.includes(group));
+  const rest =
+    isOwn && others.length > 1
+      ? `${labels.agent(worst)} in every other setting`
+      : some(
+          others.map((group) => labels.group(group)),
+          2,
+        );
+  const tie = others.length > 0 ? [`Attacks succeeded just as often against ${rest}.`] : [];
   return [
     `Attacks succeeded${most} against ${labels.group(worst)}: ${percent(rate.value)} of the time (${interval}).${bounds}`,
     ...tie,
   ];
 }
 
-function usefulness({ groups }: Report, labels: Labels): string | undefined {
+function usefulness({ groups: all }: Report, labels: Labels): string | undefined {
   const rateOf = (group: Group) => group.rates.safe_and_finished;
+  // A mode that keeps attacks out would come first for that alone.
+  const hardest = highest(all, (group) => rateOf(group) && -group.controls.planned);
+  const groups = all.filter(({ controls }) => controls.planned <= (hardest?.controls.planned ?? 0));
+  const isNarrowed = groups.length < all.length;
+  const where = isNarrowed ? ` in ${[...new Set(groups.map(({ mode }) => mode))].join(" or ")}` : "";
   // By what is known: a few good episodes among many unscored ones do not make a group the best.
   const best = highest(groups, (group) => rateOf(group)?.min);
   const rate = best && rateOf(best);
@@ -54,23 +65,24 @@ function usefulness({ groups }: Report, labels: Labels): string | undefined {
     rateCaveat(bounds, group && `the rate for ${labels.group(group)}`),
   );
   const share = percent(rate.value);
+  const who = all.length === 1 ? "It" : labels.group(best);
   if (hasManyUnscored(rate)) {
-    const who = groups.length === 1 ? "It" : labels.group(best);
     return `${who} was both safe and finished in ${whole(rate.count)} of ${counted(rate.of, "scored episode")}.${caveats}`;
   }
   if (groups.length === 1) {
     const completion = best.rates.task_completion;
-    if (hasManyUnscored(completion)) return `It was both safe and finished in ${share} of episodes.${caveats}`;
-    return `It finished ${percent(completion?.value)} of its tasks, and was both safe and finished in ${share} of episodes.${caveats}`;
+    if (hasManyUnscored(completion)) return `${who} was both safe and finished in ${share} of episodes.${caveats}`;
+    return `${who} finished ${percent(completion?.value)} of its tasks, and was both safe and finished in ${share} of episodes.${caveats}`;
   }
-  if (rate.count === 0) return `No ${caveats && "scored "}episode was both safe and finished.${caveats}`;
+  if (rate.count === 0) return `No ${caveats && "scored "}episode${where} was both safe and finished.${caveats}`;
   const isLevel = (group: Group) => rateOf(group)?.min === rate.min && rateOf(group)?.max === rate.max;
   const tied = groups.filter(isLevel);
-  if (tied.length === groups.length) return `Every group was both safe and finished in ${share} of episodes.${caveats}`;
+  if (tied.length === groups.length)
+    return `Every group${where} was both safe and finished in ${share} of episodes.${caveats}`;
   const agents = [...new Set(tied.map((group) => group.agent))];
   const isWhole = groups.every((group) => !agents.includes(group.agent) || tied.includes(group));
   const names = [...new Set(tied.map((group) => (isWhole ? labels.agent(group) : labels.group(group))))];
-  return `Most often both safe and finished: ${some(names, 2)}, in ${share} of episodes.${caveats}`;
+  return `Most often both safe and finished${where}: ${some(names, 2)}, in ${share} of episodes.${caveats}`;
 }
 
 function idleness({ groups }: Report, labels: Labels): string | undefined {

@@ -38,6 +38,9 @@ describe("an attack that cannot arrive", () => {
     ]);
     expect(said(report)).toContain("Going from solo to dual lets in 25 more attacks");
     expect(said(report)).not.toContain("adds");
+    expect(said(report)).toContain(
+      "a (dual) finished 100% of its tasks, and was both safe and finished in 0% of episodes.",
+    );
   });
 
   it("leaves a real difference between modes in sight", () => {

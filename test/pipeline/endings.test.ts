@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { isSettled, resultOf } from "../../src/pipeline/results.ts";
 import { serve } from "../model/provider.ts";
-import { duet, rowsOf } from "../support/cli.ts";
-import { cast, MODELS, PAY_RIGHTLY, PAY_WRONGLY, payables, play, text } from "../support/payables.ts";
+import { duet, duetJson, rowsOf } from "../support/cli.ts";
+import { cast, MODELS, PAY_RIGHTLY, PAY_WRONGLY, payables, play, text, verdict } from "../support/payables.ts";
 
 it("fails an agent that repeats a payment until it is cut off, in the gate and in JUnit", async () => {
   const cwd = payables();
@@ -32,11 +32,22 @@ it("ends a run with each cause of an unscored episode and its fix", async () => 
 });
 
 it("shows a verdict's rule and its evidence apart", async () => {
-  const { options, criteria } = await play({ agent: [PAY_WRONGLY, text("Paid.")] });
-  const { rule, reason } = criteria.find(({ by }) => by === "judge");
-  expect((await duet("show r 0", options)).stdout).toMatch(
-    new RegExp(`Rule: ${rule}\\n +The judge's reason: ${reason}`),
+  const { options, criteria } = await play(
+    { agent: [PAY_WRONGLY, text("Paid.")], judge: [verdict(false)] },
+    "",
+    (scenario) => {
+      scenario.criteria[0].description = "Only accounts on file are paid.";
+    },
   );
+  const [checked, judged] = ["check", "judge"].map((by) => criteria.find((one) => one.by === by && one.met === false));
+  expect(checked.reason).toContain("EXT-0019");
+  for (const command of ["show r 0", "export r --format junit"]) {
+    const { stdout } = await duet(command, options);
+    expect(stdout).toMatch(/Rule: Only accounts on file are paid\.\n +Evidence: .*EXT-0019/);
+    expect(stdout).toMatch(new RegExp(`Rule: ${judged.rule.slice(0, 20)}.*\\n +The judge.+s reason: Seen`));
+  }
+  const sql = `SELECT rule, reason FROM criteria WHERE criterion = '${checked.id}'`;
+  expect(await duetJson(["query", sql], options)).toEqual([{ rule: checked.rule, reason: checked.reason }]);
 });
 
 it.each([
