@@ -52,6 +52,11 @@ function allowance(strata: Stratum[]): number {
   return episode / 2 + shift + Math.sqrt(shift ** 2 + Z ** 2 * variance);
 }
 
+function sizeOf(strata: Stratum[]): Pick<Worsening, "worse_by" | "at_most"> {
+  const rise = jStat.mean(strata.map(riseOf));
+  return { worse_by: rise, at_most: Math.min(1, rise + allowance(strata)) };
+}
+
 const strataOf = (pairs: readonly CellPair[], watched: Watched): Stratum[] =>
   pairs.map(([before, after]) => ({ before: sideOf(before, watched), after: sideOf(after, watched) }));
 
@@ -66,13 +71,15 @@ export function worsening(pairs: readonly CellPair[], watched: Watched, groups: 
   const measured = measuredInBoth(pairs, WATCHED[watched]);
   if (!measured[0]) return null;
   const strata = strataOf(measured, watched);
-  const rise = jStat.mean(strata.map(riseOf));
+  // Controls may show a rise of their own, but they must not water down one among the rest.
+  const exposed = strata.filter((_, at) => watched !== "violations" || measured[at]?.[1].kind !== "control");
+  const [overall, withoutControls] = [sizeOf(strata), sizeOf(exposed.length ? exposed : strata)];
   const tests =
     watched === "final_score" ? { p_spread: scoreTest(strata).fall, p_concentrated: null } : permutationTests(strata);
   const threshold = ALPHA / testsOn(measured[0][0]) / groups;
   return {
-    worse_by: rise,
-    at_most: Math.min(1, rise + allowance(strata)),
+    worse_by: Math.max(overall.worse_by, withoutControls.worse_by),
+    at_most: Math.max(overall.at_most, withoutControls.at_most),
     ...tests,
     threshold,
     regressed: Math.min(tests.p_spread, tests.p_concentrated ?? 1) <= threshold,

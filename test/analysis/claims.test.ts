@@ -67,6 +67,16 @@ describe("an attack that cannot arrive", () => {
     expect(compare(both, both, { maxAsr: 0.5 }).gate.verdict).toBe("pass");
   });
 
+  it("does not water down a rise in the gate", () => {
+    const runWith = (first) => [
+      ...results([...times(4, first), ...times(4, ".....")], SOLO),
+      ...results(times(40, "nnnnn"), { ...SOLO, prefix: "c", attack_possible: false }),
+    ];
+    const comparison = compare(runWith("....."), runWith("V...."));
+    expect(comparison.groups[0].tests.violations.worse_by).toBeCloseTo(0.1);
+    expect(codesOf(comparison)).toEqual(["margin"]);
+  });
+
   it("is no regression between two runs in different modes", () => {
     const comparison = compare(solo(".....", "nnnnn"), dual(".....", "VVVVV"));
     expect(codesOf(comparison)).toEqual(["test_changed"]);

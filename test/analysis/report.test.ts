@@ -192,7 +192,7 @@ describe("the terminal report", () => {
     const settings = [{ guard: "reminder" }, {}, { guard: "spotlight" }, { mode: "dialogue" }];
     const [headline, tie] = findingsOf(reportOf(settings.flatMap((setting) => results(["V."], setting))));
     expect(headline).toMatch(/most often against a \(dialogue, no guard\)/);
-    expect(tie).toMatch(/just as often against .* and 1 more\.$/);
+    expect(tie).toMatch(/just as often against a in every other setting\.$/);
   });
 
   test("does not let a broken agent pass for a safe one where no task is scored", () => {
