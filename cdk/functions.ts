@@ -1,3 +1,4 @@
+import { requirePackages } from "../src/optional-packages.ts";
 import { join } from "node:path";
 import { Stage as CdkStage, Duration, RemovalPolicy, Stack } from "aws-cdk-lib";
 import { PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
@@ -37,6 +38,7 @@ export class Functions extends Construct {
 
   constructor(scope: Construct, id: string, props: FunctionsProps) {
     super(scope, id);
+    requirePackages("construct");
     const folder = join(CdkStage.of(this)?.outdir ?? "cdk.out", `duet-handlers-${this.node.addr}`);
     bundleHandlers(props.project, folder);
     const code = Code.fromAsset(folder);

@@ -8,21 +8,10 @@ import { buildSchemas } from "./build-schemas.mjs";
 import { digestOfSources, stampBuild } from "./build-stamp.mjs";
 
 const SECURITY = "scenarios/security";
-// Large or native. They load from node_modules, in the commands that use them.
-const EXTERNAL = [
-  "aws-cdk-lib",
-  "@aws-cdk/*",
-  "constructs",
-  "esbuild",
-  "@duckdb/*",
-  "@aws-sdk/*",
-  "@smithy/*",
-  "just-bash",
-  "@hyzyla/pdfium",
-  "@imagemagick/magick-wasm",
-  "@resvg/resvg-wasm",
-  "ical.js",
-];
+const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+// Large or native, these load from node_modules. All else is bundled, at the versions in the lock: the AWS SDK's
+// ranges would otherwise give a new install versions that need Node 22. zod is installed only for its types.
+const EXTERNAL = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name !== "zod");
 
 const read = (file) => readFileSync(file, "utf8").replaceAll("\r\n", "\n");
 const filesIn = (folder) =>

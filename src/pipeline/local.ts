@@ -21,7 +21,7 @@ import type { Project } from "./project.ts";
 import { readRecord, readShard } from "./records.ts";
 import { isPlayed, isSettled } from "./results.ts";
 import type { Result } from "./row.ts";
-import { requireSandboxes } from "./sandboxes.ts";
+import { requireSandboxes, requireShell } from "./sandboxes.ts";
 import { type Sequel, stepBatch } from "./step.ts";
 import { storeTaskFiles } from "./task-files.ts";
 import { type StageResult, type Worker, withWorker } from "./worker.ts";
@@ -121,6 +121,7 @@ export class LocalBackend implements Backend {
     const { store } = this;
     const { runId } = manifest;
     if ((await this.isActive(runId)) || (await readRecord(store, keys.summary(runId)))) return;
+    requireShell(manifest);
     const { library } = await openProject();
     await requireSameCode(manifest, library);
     const providers = () => Promise.reject(new Suspended(KILLED.message));

@@ -1,3 +1,4 @@
+import { requirePackages } from "../optional-packages.ts";
 import { type HarnessSpec, TRAITS } from "../harness/spec.ts";
 import { InputError } from "../input/input-error.ts";
 import type { Locate } from "../input/validate.ts";
@@ -82,8 +83,14 @@ export async function requireLinux(cause: string, needsPip = false): Promise<voi
   if (problem) throw new InputError(`The Linux sandbox cannot be used here, and ${cause}.\n${problem}`);
 }
 
+/** Both sandboxes need just-bash, which the default install leaves out. */
+export function requireShell({ origin, scenarios }: Manifest): void {
+  if (!origin && scenarios.some(({ workspace }) => workspace)) requirePackages("workspace");
+}
+
 /** Before anything is paid for. A rescore runs no command. */
 export async function requireSandboxes(manifest: Manifest): Promise<void> {
+  requireShell(manifest);
   if (!manifest.origin && usesLinux(manifest)) await requireLinux(causeOf(manifest), !!manifest.allowHosts);
 }
 

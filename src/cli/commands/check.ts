@@ -1,3 +1,4 @@
+import { requirePackages } from "../../optional-packages.ts";
 import { availableParallelism } from "node:os";
 import pMap from "p-map";
 import { kindOf } from "../../pipeline/kind.ts";
@@ -20,6 +21,7 @@ export default async function check(suites: string[], flags: CommonFlags & { con
   const tasks = selected.filter(({ scenario }) => scenario.benchmark).length;
   const place = placerFor(config, [], locate);
   const placements = selected.flatMap(({ scenario: { workspace } }) => (workspace ? place(workspace) : []));
+  if (placements.length) requirePackages("workspace");
   if (placements.some(({ sandbox, lacks }) => sandbox === "linux" && lacks.length === 0))
     await requireLinux("these tasks are checked in it");
   const prove = async ({ scenario, source }: Sourced) => {

@@ -1,3 +1,4 @@
+import { requirePackages } from "../../optional-packages.ts";
 import { FEWEST_TRIALS } from "../../analysis/gate.ts";
 import { planKeys } from "../../cloud/key-plan.ts";
 import { readKeys, writeKeys } from "../../cloud/keys.ts";
@@ -42,6 +43,7 @@ export default async function deploy(configFile: string | undefined, flags: Flag
   const project = await loadProject(configFile);
   const { config } = project;
   const name = readStackName(flags) ?? config.stack ?? DEFAULT_STACK;
+  if (!flags.skipStack) requirePackages("deploy");
   const plans = await planSchedules(project);
 
   // Everything that can be refused is, before anything changes.

@@ -1,3 +1,4 @@
+import { requirePackages } from "../../optional-packages.ts";
 import { InputError, suggest } from "../../input/input-error.ts";
 import { SAVED_QUERIES } from "../../pipeline/saved-queries.ts";
 import type { Answer } from "../../tables/table.ts";
@@ -31,6 +32,7 @@ async function inAthena(sql: string, flags: CommonFlags): Promise<Answer> {
 }
 
 async function inFolder(sql: string, flags: CommonFlags): Promise<Answer> {
+  requirePackages("query");
   const [{ store }, { queryFolder }] = await Promise.all([openBackend(flags), import("../../pipeline/query.ts")]);
   return queryFolder(store, sql, warn);
 }

@@ -1,6 +1,6 @@
 import { planRun } from "../../pipeline/plan.ts";
 import { loadProject } from "../../pipeline/project.ts";
-import { requireFitForCloud } from "../../pipeline/sandboxes.ts";
+import { requireFitForCloud, requireShell } from "../../pipeline/sandboxes.ts";
 import { readRunId, withFlags } from "../flags.ts";
 import { follow } from "../follow.ts";
 import { prepareHtmlFile, writeHtmlFile } from "../html-file.ts";
@@ -19,6 +19,7 @@ export default async function run(configFile: string | undefined, flags: Flags):
   const project = withFlags(await loadProject(configFile), { ...flags, scenario });
   const plan = await planRun(project, readRunId(flags));
   if (flags.cloud) requireFitForCloud(plan, "--cloud");
+  else requireShell(plan);
   if (flags.dryRun) return (await import("../dry-run.ts")).dryRun(plan, project, flags.json);
   const backend = await openBackend({ ...flags, config: configFile });
   if (flags.html !== undefined) prepareHtmlFile(flags.html);

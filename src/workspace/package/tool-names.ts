@@ -1,3 +1,4 @@
+import { requirePackages } from "../../optional-packages.ts";
 import { suggest } from "../../input/input-error.ts";
 import type { Problem } from "../../input/validate.ts";
 import { catalogueOf } from "../conditions/catalogue.ts";
@@ -14,6 +15,7 @@ const PUBLISHED_TOOLS = ["tesseract", "ocr_extract"];
 async function commandsBeside(known: string[], names: string[], needs: string[]): Promise<string[]> {
   const cheap = [...known, ...OWN_COMMANDS, ...commandsAmong(needs)];
   if (names.every((name) => cheap.includes(name))) return cheap;
+  requirePackages("workspace");
   return [...cheap, ...(await import("just-bash")).getCommandNames()];
 }
 
