@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type { Halt } from "../model/halt.ts";
 import { DELETE, parseStored } from "./damage.ts";
 import { FileTurnLog } from "./file-turn-log.ts";
+import { ignoreInGit } from "./git-ignore.ts";
 import { keys } from "./keys.ts";
 import type { RunControl, SpendReport, Store, TurnLog } from "./store.ts";
 
@@ -100,7 +101,9 @@ export class FileStore implements Store {
   #prepare(key: string): string {
     const path = this.locate(key);
     const folder = dirname(path);
-    if (!this.#folders.has(folder)) mkdirSync(folder, { recursive: true });
+    if (this.#folders.has(folder)) return path;
+    ignoreInGit(this.#root, key);
+    mkdirSync(folder, { recursive: true });
     this.#folders.add(folder);
     return path;
   }
