@@ -1,11 +1,13 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import type { YAMLMap } from "yaml";
+import type { Alias, YAMLMap } from "yaml";
 import { InputError, messageOf } from "./input-error.ts";
-import { jsonFault, pastedCause } from "./syntax-fault.ts";
-import { type Locate, within } from "./validate.ts";
+import { jsonFault, pastedCause, yamlCause } from "./syntax-fault.ts";
+import { type Locate, within, withoutValue } from "./validate.ts";
 
 const MAX_FILE_BYTES = 4 * 2 ** 20;
 export const MAX_NESTING = 32;
+/** Otherwise the parser's errors and warnings quote the text, which may hold a key. */
+const UNQUOTED = { prettyErrors: false, logLevel: "error" } as const;
 
 export interface DataFile {
   data: unknown;
@@ -66,21 +68,36 @@ export async function readYaml(file: string): Promise<DataFile> {
   const { default: yaml } = await import("yaml");
   const lineCounter = new yaml.LineCounter();
   // The library's own check of keys compares each with every other, which takes minutes on a large state.
-  const document = yaml.parseDocument(text, { lineCounter, merge: true, uniqueKeys: false });
-  const requireUniqueKeys = (_: unknown, { items }: YAMLMap) => {
+  const document = yaml.parseDocument(text, { lineCounter, merge: true, uniqueKeys: false, ...UNQUOTED });
+  const faultAt = (offset: number, cause: string) => {
+    const { line, col } = lineCounter.linePos(offset);
+    return new Error(`is not YAML. Line ${line}, column ${col}: ${pastedCause(text) ?? `${cause}.`}`);
+  };
+  const anchors = new Set<string | undefined>();
+  const requireAnchor = ({ source, range }: Alias) => {
+    if (!anchors.has(source))
+      throw faultAt(range?.[0] ?? 0, "A value that starts with * needs an &anchor above it. Put text in quotes");
+  };
+  const requireUniqueKeys = ({ items }: YAMLMap) => {
     const seen = new Set<unknown>();
     for (const key of items.map((pair) => pair.key).filter(yaml.isScalar)) {
       if (seen.has(key.value))
         throw new Error(
-          `"${key.value}" is given again at line ${lineCounter.linePos(key.range?.[0] ?? 0).line}. Keep one.`,
+          `"${withoutValue(String(key.value))}" is given again at line ${lineCounter.linePos(key.range?.[0] ?? 0).line}. Keep one.`,
         );
       seen.add(key.value);
     }
   };
   const data = parsed(file, () => {
     const [fault] = [...document.errors, ...document.warnings];
-    if (fault) throw new Error(`${fault.message.trimEnd()}\n${pastedCause(text) ?? ""}`);
-    yaml.visit(document, { Map: requireUniqueKeys });
+    if (fault) throw faultAt(fault.pos[0], yamlCause(fault));
+    yaml.visit(document, {
+      Alias: (_, alias) => requireAnchor(alias),
+      Value(_, node) {
+        anchors.add(node.anchor);
+        if (yaml.isMap(node)) requireUniqueKeys(node);
+      },
+    });
     return document.toJS();
   });
   const lineOf = (path: readonly PropertyKey[]): string => {

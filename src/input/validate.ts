@@ -14,15 +14,20 @@ export interface Problem {
 const MOST_PROBLEMS = 10;
 const LONGEST_QUOTE = 40;
 
+/** Where a space or a colon is missing, a field's name takes in its value, as in `{apiKey:sk-1234}`. */
+export const withoutValue = (name: string): string => name.replace(/(?<=[\s:=])(?=[\w-]*\d)[\w-]{12,}.*/s, "…");
+
 export const within =
   (source: string): Locate =>
   (path) =>
-    path.length ? `${source}: ${z.core.toDotPath(path)}` : source;
+    path.length
+      ? `${source}: ${z.core.toDotPath(path.map((key) => (typeof key === "string" ? withoutValue(key) : key)))}`
+      : source;
 
 const explain: z.core.$ZodErrorMap = (issue) => {
   if (issue.code === "unrecognized_keys" && issue.inst instanceof z.ZodObject) {
     const known = Object.keys(issue.inst.shape);
-    return issue.keys.map((key) => `unknown key "${key}". ${suggest(key, known)}`).join(" ");
+    return issue.keys.map((key) => `unknown key "${withoutValue(key)}". ${suggest(key, known)}`).join(" ");
   }
   if (issue.code === "invalid_key") return issue.issues[0]?.message;
   if (issue.input === undefined) return "is missing. Add it.";

@@ -4,7 +4,8 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { BUILT_IN_HARNESSES } from "../harness/spec.ts";
-import { InputError, messageOf } from "../input/input-error.ts";
+import { InputError } from "../input/input-error.ts";
+import { moduleFault } from "../input/syntax-fault.ts";
 import { packagePath } from "../package-root.ts";
 import type { Library } from "../suite/library.ts";
 import { digest } from "./digest.ts";
@@ -38,7 +39,7 @@ async function importModule(file: string): Promise<{ exports: object; sourceDige
     const sourceDigest = digest(sources.map((source) => readFileSync(source, "utf8").replaceAll("\r\n", "\n")));
     return { exports: await import(pathToFileURL(outfile).href), sourceDigest };
   } catch (error) {
-    throw new InputError(`${file}: could not be loaded. ${messageOf(error)}`);
+    throw new InputError(`${file}: could not be loaded. ${moduleFault(error)}`);
   } finally {
     rmSync(folder, { recursive: true });
   }
