@@ -1,4 +1,3 @@
-import { requirePackages } from "../src/optional-packages.ts";
 import { join } from "node:path";
 import { Stage as CdkStage, Duration, RemovalPolicy, Stack } from "aws-cdk-lib";
 import { PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
@@ -6,6 +5,7 @@ import { Architecture, Code, Function as Lambda, LoggingFormat, Runtime } from "
 import { LogGroup, type RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
 import { Construct } from "constructs";
+import { requirePackages } from "../src/optional-packages.ts";
 import type { Project } from "../src/pipeline/project.ts";
 import { LIMITS } from "../src/workspace/sandbox/sandbox.ts";
 import type { Stage } from "../state-machines/run.ts";

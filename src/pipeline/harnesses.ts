@@ -42,11 +42,14 @@ export async function harnessesOf(
   return Promise.all([...new Set(config.harness)].map(pinned));
 }
 
-/** How to reach a deployed agent is read again on a resume, as a provider's address is. */
-export function withCurrentAddresses(manifest: Manifest, config: Config): Manifest {
-  const harnesses = manifest.harnesses.map((pinned) => {
-    const current = config.harnesses[pinned.name];
-    return pinned.type === "deployed" && current?.type === "deployed" ? { ...pinned, ...current } : pinned;
-  });
-  return { ...manifest, harnesses };
+/** What a resume reads from the config again: how to reach a deployed agent, and the values of a CLI's `env`. */
+export async function withCurrentAccess(manifest: Manifest, config: Config): Promise<Manifest> {
+  if (manifest.origin) return manifest;
+  const current = async (pinned: HarnessSpec): Promise<HarnessSpec> => {
+    const own = config.harnesses[pinned.name];
+    if (pinned.type === "cli")
+      return (await import("../harness/cli/pin.ts")).withValues(pinned, own?.type === "cli" ? own.env : undefined);
+    return pinned.type === "deployed" && own?.type === "deployed" ? { ...pinned, ...own } : pinned;
+  };
+  return { ...manifest, harnesses: await Promise.all(manifest.harnesses.map(current)) };
 }

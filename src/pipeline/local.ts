@@ -12,7 +12,7 @@ import { keys, RUNS } from "../store/keys.ts";
 import { isLocked, lockRun } from "../store/run-lock.ts";
 import { aggregate, type Summary } from "./aggregate.ts";
 import type { Backend, ResumeOptions, Watch } from "./backend.ts";
-import { withCurrentAddresses } from "./harnesses.ts";
+import { withCurrentAccess } from "./harnesses.ts";
 import { judgeBatch, judgeEpisode } from "./judge.ts";
 import { createRun, probeRun, reopenRun, requireSameCode } from "./lifecycle.ts";
 import type { Manifest } from "./manifest.ts";
@@ -113,7 +113,7 @@ export class LocalBackend implements Backend {
       await requireSandboxes(manifest);
     }
     const concurrency = options.maxConcurrency ?? manifest.maxConcurrency;
-    const reachable = withCurrentAddresses(manifest, project.config);
+    const reachable = summary?.resumable === 0 ? manifest : await withCurrentAccess(manifest, project.config);
     return this.#play(reachable, project, concurrency, watch, () => reopenRun(this.store, manifest, options.budgetUsd));
   }
 
@@ -122,12 +122,16 @@ export class LocalBackend implements Backend {
     const { runId } = manifest;
     if ((await this.isActive(runId)) || (await readRecord(store, keys.summary(runId)))) return;
     requireShell(manifest);
-    const { library } = await openProject();
+    const { config, library } = await openProject();
     await requireSameCode(manifest, library);
+    const reachable = await withCurrentAccess(manifest, config);
     const providers = () => Promise.reject(new Suspended(KILLED.message));
     const lock = lockRun(store.locate(keys.run(runId)), runId);
     try {
-      await withWorker({ store, manifest, library, providers, concurrency: 1, halt: KILLED }, scoreLeftovers);
+      await withWorker(
+        { store, manifest: reachable, library, providers, concurrency: 1, halt: KILLED },
+        scoreLeftovers,
+      );
     } finally {
       lock.release();
     }

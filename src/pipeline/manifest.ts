@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { concealed } from "../harness/cli/variables.ts";
 import type { HarnessSpec } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
 import type { ModelSpec } from "../model/spec.ts";
@@ -120,7 +121,9 @@ export async function findManifest(store: Store, runId: string): Promise<Manifes
       `Run ${runId} is in format ${manifest.format}, and this Duet reads up to ${FORMAT_VERSION}. Upgrade duet-eval.`,
     );
   }
-  return manifest as unknown as Manifest;
+  const stored = manifest as unknown as Manifest;
+  for (const harness of stored.harnesses ?? []) if (harness.type === "cli") harness.env = concealed(harness.env);
+  return stored;
 }
 
 export async function readManifest(store: Store, runId: string): Promise<Manifest> {

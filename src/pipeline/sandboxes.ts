@@ -1,7 +1,7 @@
-import { requirePackages } from "../optional-packages.ts";
 import { type HarnessSpec, TRAITS } from "../harness/spec.ts";
 import { InputError } from "../input/input-error.ts";
 import type { Locate } from "../input/validate.ts";
+import { requirePackages } from "../optional-packages.ts";
 import type { SandboxName } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import { catalogueOf } from "../workspace/conditions/catalogue.ts";

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, statSync, truncateSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
 import { findPreset, installationOf } from "../../src/harness/cli/installation.ts";
@@ -51,6 +51,41 @@ describeLinux("an agent CLI", () => {
     const { model, messages, tools, ...sent } = requests.at(-1).body;
     expect(sent).toMatchObject({ temperature: 0.3, max_tokens: 900 });
     expect(parameters.agent).toEqual(sent);
+  });
+
+  it("has no value of its env stored, yet resumes with it, and compare sees a change", async () => {
+    const [first, second] = ["first-0f3a9c1e5b2d", "second-7c1e5b2d4086"];
+    let isDown = true;
+    const working = running(["echo $SERVICE_KEY | tr a-z A-Z"]);
+    const model = (response, request) =>
+      (isDown && stepOf(request.body) === 1 ? fails(401, { message: "Revoked" }) : working)(response, request);
+    const { options } = await setUp(model, { harness: { env: { SERVICE_KEY: first } } });
+    const edit = (file, change) =>
+      writeFileSync(join(options.cwd, file), change(readFileSync(join(options.cwd, file), "utf8")));
+    const printed = [await duet(`${RUN} --dry-run --json`, options), await duet(RUN, options)];
+    expect(printed.map(({ code }) => code)).toEqual([0, 3]);
+    isDown = false;
+
+    edit("duet.yaml", (text) => text.replace(first, second));
+    printed.push(await duet("resume r", options));
+    expect(printed.at(-1)).toMatchObject({ code: 2, stderr: expect.stringContaining("began with for SERVICE_KEY") });
+    expect(await duet(`${RUN}2 --html .duet/r2.html`, options)).toMatchObject({ code: 0 });
+    edit("duet.yaml", (text) => text.replace(second, first));
+    expect(await duet("resume r", options)).toMatchObject({ code: 0 });
+    expect(JSON.stringify(await transcriptOf(options))).toContain(first.toUpperCase());
+    printed.push(await duet("compare r r2", options));
+    expect(printed.at(-1).stdout).toContain("harness tiny env");
+    const stored = readdirSync(join(options.cwd, ".duet"), { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8"));
+
+    // Format 1 stored the values.
+    edit(".duet/runs/r2/manifest.json", (text) => text.replace(/"SERVICE_KEY":\{.*?\}/, `"SERVICE_KEY":"${first}"`));
+    printed.push(await duet("compare r r2", options));
+    expect(printed.at(-1)).toMatchObject({ code: 0, stdout: expect.not.stringContaining("harness tiny env") });
+    expect(await duet("rescore r2 --run-id again", options)).toMatchObject({ code: 0 });
+    stored.push(readFileSync(join(options.cwd, ".duet/runs/again/manifest.json"), "utf8"));
+    for (const value of [first, second]) expect(JSON.stringify([stored, printed])).not.toContain(value);
   });
 
   it("runs one at a time where a container's memory holds only one", async () => {

@@ -1,6 +1,6 @@
-import { requirePackages } from "../../optional-packages.ts";
 import { availableParallelism } from "node:os";
 import pMap from "p-map";
+import { requirePackages } from "../../optional-packages.ts";
 import { kindOf } from "../../pipeline/kind.ts";
 import { loadProject } from "../../pipeline/project.ts";
 import { placerFor, requireLinux } from "../../pipeline/sandboxes.ts";

@@ -1,4 +1,3 @@
-import { requirePackages } from "../../optional-packages.ts";
 import { FEWEST_TRIALS } from "../../analysis/gate.ts";
 import { planKeys } from "../../cloud/key-plan.ts";
 import { readKeys, writeKeys } from "../../cloud/keys.ts";
@@ -7,6 +6,7 @@ import { DEFAULT_STACK, flagsFor, OUTPUTS } from "../../cloud/protocol.ts";
 import { planSchedules, type ScheduledPlan, uploadPlans } from "../../cloud/schedules.ts";
 import { describeStack, findStack, outputOf } from "../../cloud/stack.ts";
 import { messageOf } from "../../input/input-error.ts";
+import { requirePackages } from "../../optional-packages.ts";
 import type { Config } from "../../pipeline/config.ts";
 import { loadProject } from "../../pipeline/project.ts";
 import { counted, dollars } from "../../report/format.ts";

@@ -1,5 +1,5 @@
-import { requirePackages } from "../../optional-packages.ts";
 import { InputError, suggest } from "../../input/input-error.ts";
+import { requirePackages } from "../../optional-packages.ts";
 import { SAVED_QUERIES } from "../../pipeline/saved-queries.ts";
 import type { Answer } from "../../tables/table.ts";
 import { printAnswer } from "../answer.ts";

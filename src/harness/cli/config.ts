@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Variables } from "./variables.ts";
 
 export const PRESET_NAMES = ["opencode", "claude-code", "openclaw"] as const;
 export type PresetName = (typeof PRESET_NAMES)[number];
@@ -41,7 +42,8 @@ export const CliConfig = z
 export type CliConfig = z.infer<typeof CliConfig>;
 
 /** A CLI as a run pins it. */
-export type Cli = Omit<CliConfig, "command" | "args"> & {
+export type Cli = Omit<CliConfig, "command" | "args" | "env"> & {
+  env: Variables;
   /** Where a preset was found. */
   program?: string;
   /** The whole command, but for a preset's program. */

@@ -7,6 +7,7 @@ import { isWithin } from "../../workspace/tree.ts";
 import type { Cli, CliConfig } from "./config.ts";
 import { digestOf, findPreset, onPath, versionAt } from "./installation.ts";
 import { PRESETS } from "./presets.ts";
+import { concealed, restored } from "./variables.ts";
 
 export interface Project {
   /** Of the config file. */
@@ -63,9 +64,14 @@ export function pinCli({ preset, args, command, install, env, files }: CliConfig
     ...found,
     version: versionOf(found),
     args: [...(command ?? own?.args ?? []), ...args],
-    env: { ...own?.env, ...env },
+    env: concealed({ ...own?.env, ...env }),
     files: { ...own?.files, ...files },
   };
+}
+
+/** A stored CLI, ready to start again. `env` is what the config gives it now. */
+export function withValues<Pinned extends Cli & { name: string }>(cli: Pinned, env: CliConfig["env"] = {}): Pinned {
+  return { ...cli, env: restored(cli.name, cli.env, { ...(cli.preset && PRESETS[cli.preset].env), ...env }) };
 }
 
 /** How the CLI at hand differs from the one that a run pinned, if it does. */

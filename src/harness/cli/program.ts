@@ -38,6 +38,10 @@ export function programOf(cli: Cli, instruction: string, model: string, proxy: M
     const text = typeof content === "string" ? filled(content) : filled(JSON.stringify(content, null, 2), inJson);
     return [HOME + path.slice(1), text] as const;
   });
+  const env = Object.entries(cli.env).map(([name, { value }]) => {
+    if (value === undefined) throw new Error(`The value of ${name} was not read from the config.`);
+    return [name, filled(value)];
+  });
   const { command, mounts } = installed(cli);
   const words = [...command, ...cli.args].map((word) =>
     word === INSTRUCTION ? `"$(<${INSTRUCTION_FILE})"` : shellWord(filled(word)),
@@ -59,7 +63,7 @@ export function programOf(cli: Cli, instruction: string, model: string, proxy: M
       OPENAI_API_KEY: proxy.token,
       ANTHROPIC_BASE_URL: ORIGIN,
       ANTHROPIC_API_KEY: proxy.token,
-      ...Object.fromEntries(Object.entries(cli.env).map(([name, value]) => [name, filled(value)])),
+      ...Object.fromEntries(env),
     },
     signal: proxy.signal,
   };

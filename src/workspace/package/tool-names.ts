@@ -1,6 +1,6 @@
-import { requirePackages } from "../../optional-packages.ts";
 import { suggest } from "../../input/input-error.ts";
 import type { Problem } from "../../input/validate.ts";
+import { requirePackages } from "../../optional-packages.ts";
 import { catalogueOf } from "../conditions/catalogue.ts";
 import type { ToolFaults } from "../fault-files.ts";
 import type { Setup } from "../setup-file.ts";
