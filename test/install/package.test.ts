@@ -54,9 +54,13 @@ it("bundles only versions that support Node 20.19", () => {
 it("exports few names", async () => {
   expect(Object.keys(await import(join(ROOT, "dist/index.js"))).sort()).toEqual([
     "ToolError",
+    "addressesOf",
     "defineDomain",
     "defineGuard",
     "defineHarness",
+    "isAddressIn",
+    "isUrlIn",
+    "linksOf",
     "lookUp",
     "toolsFor",
     "z",
