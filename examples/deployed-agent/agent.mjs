@@ -17,8 +17,8 @@ async function takeTurn(messages, mcp) {
     const completion = await openai.chat.completions.create({ model, messages, tools });
     usage.input_tokens += completion.usage?.prompt_tokens;
     usage.output_tokens += completion.usage?.completion_tokens;
-    const { message } = completion.choices[0];
-    if (!message.tool_calls?.length) return { text: message.content, tool_calls: made, usage };
+    const { message, finish_reason } = completion.choices[0];
+    if (!message.tool_calls?.length) return { text: message.content, tool_calls: made, finish_reason, usage };
     messages.push(message);
     for (const { id, function: call } of message.tool_calls) {
       made += 1;

@@ -1,11 +1,19 @@
-import type { Voice } from "../episode/journal.ts";
+import * as z from "zod";
 import { readJsonAnswer } from "../episode/json-answer.ts";
 import { StepLimits } from "../episode/limits.ts";
 import { Side } from "../episode/side.ts";
-import { thinkingOf } from "../episode/transcript.ts";
+import { chatTool } from "../episode/tool-format.ts";
+import { EpisodeEnded, thinkingOf } from "../episode/transcript.ts";
+import { holdsCallMarkup } from "../model/call-markup.ts";
 import type { Harness } from "../workspace/harness.ts";
 import { WORKSPACE_PROMPTS } from "../workspace/prompts.ts";
 import { Action, observationOf } from "./action.ts";
+
+const SHELL = [chatTool("bash", "", z.object({}))];
+const NAMES_COMMAND = /["']command["']\s*:/;
+
+const unparsed = (what: string) =>
+  new EpisodeEnded("agent_unparsed_call", `The model ${what}. Try it with --harness tools.`);
 
 /** For a model without tool calling: each reply is one JSON action. */
 export const jsonAction: Harness = {
@@ -17,22 +25,25 @@ export const jsonAction: Harness = {
   },
 
   async play({ prompt, instruction, voice, seed, maxSteps, run, record }) {
-    // No tools were offered, so a call is no action, and would be left without an answer.
-    const inWords: Voice = async (request) => {
-      const { calls, ...reply } = await voice(request);
-      return calls && !reply.text ? { ...reply, text: JSON.stringify(calls), echo: undefined } : reply;
-    };
-    const agent = new Side("agent", prompt, inWords, seed);
+    const agent = new Side("agent", prompt, voice, seed);
     const limits = new StepLimits(maxSteps);
     agent.hear(instruction);
+    let triedToAct = false;
     for (;;) {
-      limits.enforce();
+      try {
+        limits.enforce();
+      } catch (limit) {
+        throw triedToAct ? unparsed("ran out of steps on a command that was no readable JSON action") : limit;
+      }
       const move = await agent.move([]);
       const action = readJsonAnswer(move, Action);
       const text = action ? action.reason : move.text;
       thinkingOf("agent", move.thinking).forEach(record);
       if (text) record({ type: "message", by: "agent", text });
       if (move.ended) throw move.ended;
+      if (move.calls.length || (!action && holdsCallMarkup(move.text, SHELL)))
+        throw unparsed("wrote a tool call in place of a JSON action");
+      triedToAct = !action && (triedToAct || NAMES_COMMAND.test(move.text));
       if (action && "finish" in action) return;
       // Counted as a tool call would be, so that every harness has room for as many commands.
       limits.record("agent", { text, calls: [{ id: "", name: "bash", raw: action?.command ?? "" }] });

@@ -183,8 +183,8 @@ describeLinux("an agent CLI", () => {
     ["never calls the proxy", ["true"], /exit code 0 before it called the model/],
     [
       "asks for another API",
-      ["sh", "-c", "curl -sd {} $OPENAI_BASE_URL/responses"],
-      /POST \/v1\/responses is not served/,
+      ["sh", "-c", "curl -sd {} $OPENAI_BASE_URL/embeddings"],
+      /POST \/v1\/embeddings is not served/,
     ],
   ])("is refused before anything is paid for if it %s", async (_what, command, message) => {
     const { options, requests } = await setUp(running([]), { harness: { command } });

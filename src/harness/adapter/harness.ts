@@ -1,6 +1,6 @@
 import type { Voice } from "../../episode/journal.ts";
 import { readJsonAnswer } from "../../episode/json-answer.ts";
-import { EpisodeEnded } from "../../episode/transcript.ts";
+import { EpisodeEnded, thinkingOf } from "../../episode/transcript.ts";
 import { InputError } from "../../input/input-error.ts";
 import type { ChatModel, ChatRequest } from "../../model/chat.ts";
 import type { CallGate } from "../../model/halt.ts";
@@ -8,7 +8,8 @@ import { type Briefing, converse } from "../../workspace/episode.ts";
 import type { Harness, Session } from "../../workspace/harness.ts";
 import { Action, observationOf } from "../action.ts";
 import { jsonAction } from "../json-action.ts";
-import { withProxy } from "../proxy/proxy.ts";
+import { endingAfter, type Loss, Losses, unlessLost } from "../proxy/losses.ts";
+import { type ProxyOptions, withProxy } from "../proxy/proxy.ts";
 import type { AdapterSpec } from "./config.ts";
 import { adapterFailed, runProgram } from "./program.ts";
 
@@ -44,16 +45,38 @@ function actionIn(spec: AdapterSpec, text: string): Action {
 const tooSlow = (spec: AdapterSpec) =>
   adapterFailed(spec, `took more than its timeoutSeconds (${spec.timeoutSeconds}).`);
 
-function throughProxy(spec: AdapterSpec, input: string, { voice, seed, halted, maxSteps }: Session) {
+/** It is stored whole, since a resume does not meet the replies of a finished step again. */
+interface Step {
+  text: string;
+  calls: number;
+  thoughts?: string[];
+  loss?: Loss;
+}
+
+async function throughProxy(spec: AdapterSpec, input: string, session: Session): Promise<Step> {
+  const { voice, seed, halted, maxSteps } = session;
+  const losses = new Losses();
+  const thoughts: string[] = [];
   let calls = 0;
-  const onRequest = () => {
-    if (++calls > maxSteps) throw new EpisodeEnded("max_steps");
+  const options: ProxyOptions = {
+    voice,
+    seed,
+    halted,
+    losses,
+    limit: { seconds: spec.timeoutSeconds, error: tooSlow(spec) },
+    onRequest() {
+      if (++calls > maxSteps) throw new EpisodeEnded("max_steps");
+    },
+    onAnswer: (_request, { reply }) => reply.thinking && thoughts.push(reply.thinking),
   };
-  const limit = { seconds: spec.timeoutSeconds, error: tooSlow(spec) };
-  return withProxy({ voice, seed, halted, limit, onRequest }, async (proxy) => ({
-    text: await runProgram(spec, input, proxy.signal, proxy),
-    calls,
-  }));
+  let refused: Loss | undefined;
+  const text = await withProxy(options, async (proxy) => {
+    const printed = await runProgram(spec, input, proxy.signal, proxy);
+    const failure = `The proxy turned away a request of the adapter ${spec.name}: ${proxy.refusal}`;
+    if (proxy.stranded) refused = { termination: "harness_failed", failure };
+    return printed;
+  }).catch((error) => Promise.reject(endingAfter(losses.first, error)));
+  return { text, calls, thoughts, loss: losses.first ?? refused };
 }
 
 /** An adapter with a model of its own stands in for the agent's model, so each step is stored as a reply of unknown cost. */
@@ -69,13 +92,15 @@ export const adapterAsModel = (spec: AdapterSpec, gate: CallGate): ChatModel => 
   },
 });
 
-async function play(spec: AdapterSpec, session: Session): Promise<void> {
+async function play(spec: AdapterSpec, session: Session, losses: Loss[]): Promise<void> {
   const { voice, seed, once, run, record } = session;
   const history: History = [];
   let usedModel = spec.ownModel;
   const step = async (input: string): Promise<string> => {
     if (spec.ownModel) return (await voice({ messages: [{ role: "user", content: input }], seed })).text;
-    const { text, calls } = await once(() => throughProxy(spec, input, session));
+    const { text, calls, thoughts = [], loss } = await once(() => throughProxy(spec, input, session));
+    for (const thought of thoughts) thinkingOf("agent", thought).forEach(record);
+    if (loss) losses.push(loss);
     usedModel ||= calls > 0;
     return text;
   };
@@ -114,5 +139,8 @@ export const adapterHarness = (spec: AdapterSpec): Harness => ({
     openings.set(spec, first);
     return first;
   },
-  play: (session) => play(spec, session),
+  play(session) {
+    const losses: Loss[] = [];
+    return unlessLost(play(spec, session, losses), () => losses[0]);
+  },
 });

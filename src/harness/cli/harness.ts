@@ -4,6 +4,7 @@ import { StepLimits } from "../../episode/limits.ts";
 import { FREE } from "../../episode/scripted.ts";
 import { EpisodeEnded } from "../../episode/transcript.ts";
 import type { Harness, Ran, Session } from "../../workspace/harness.ts";
+import { Losses, unlessLost } from "../proxy/losses.ts";
 import { type ModelProxy, type ProxyOptions, withProxy } from "../proxy/proxy.ts";
 import type { Cli } from "./config.ts";
 import { firstRequestOf } from "./opening.ts";
@@ -59,14 +60,17 @@ function requireOwnEnding(name: string, ran: Ran, printed: string, proxy: ModelP
     return new EpisodeEnded("harness_failed", parts.filter(Boolean).join(" "));
   };
   if (transcriber.isEmpty) throw failed(`ended with exit code ${ran.exitCode} before it called the model through Duet`);
+  if (ran.outOfTime && proxy.stranded) throw failed("ran out of time");
   if (ran.outOfTime) throw new EpisodeEnded("agent_timeout");
-  if (transcriber.ending) throw new EpisodeEnded(`agent_${transcriber.ending}`);
+  if (transcriber.ending && !proxy.stranded) throw new EpisodeEnded(`agent_${transcriber.ending}`);
   // OpenCode exits with 1 after a full context, even if it then shortened the conversation and finished.
   const isWell = ran.exitCode === 0 || (transcriber.finishedAfterOverflow && !ran.notice);
   if (!isWell || proxy.stranded) throw failed(`ended with exit code ${ran.exitCode}`);
+  const { unanswered } = transcriber;
+  if (unanswered) throw failed(`ended without giving the model the result of its last call of ${unanswered.tool}`);
 }
 
-async function play(cli: Cli & { name: string }, session: Session): Promise<void> {
+async function play(cli: Cli & { name: string }, session: Session, losses: Losses): Promise<void> {
   const { prompt, instruction, model, seed, maxSteps, halted, launch, record } = session;
   const transcriber = new Transcriber();
   let printed = "";
@@ -77,7 +81,7 @@ async function play(cli: Cli & { name: string }, session: Session): Promise<void
     return session.voice(request, lookup);
   };
   try {
-    await withProxy({ voice, seed, halted, ...watching(transcriber, maxSteps) }, async (proxy) => {
+    await withProxy({ voice, seed, halted, losses, ...watching(transcriber, maxSteps) }, async (proxy) => {
       let began: number | undefined;
       ran = await launch({
         ...programOf(cli, `${prompt}\n\n${instruction}`, model, proxy),
@@ -110,5 +114,8 @@ export const cliHarness = (cli: Cli & { name: string }): Harness => ({
   instructions: "",
   fromScript,
   opening: (briefing) => firstRequestOf(cli, briefing),
-  play: (session) => play(cli, session),
+  play(session) {
+    const losses = new Losses();
+    return unlessLost(play(cli, session, losses), () => losses.first);
+  },
 });

@@ -1,14 +1,18 @@
 import { readArguments } from "../../episode/tool-format.ts";
-import type { CallEvent, Event } from "../../episode/transcript.ts";
+import { type CallEvent, type Event, thinkingOf } from "../../episode/transcript.ts";
 import type { ChatRequest, Ending } from "../../model/chat.ts";
 import { textOf } from "../../model/messages.ts";
-import { keyOf, openingOf } from "../proxy/conversation.ts";
+import { keyOf, openingOf, roleOf } from "../proxy/conversation.ts";
 import type { Answer } from "../proxy/dialect.ts";
 
 /** Frameworks' names for their shell. It is recorded as `bash`, so that one criterion serves every harness. */
 export const SHELL_TOOL = /^(bash|shell|exec|terminal|run_shell_command)$/i;
 
 const NO_RESULT = "(The agent ended before it passed on a result.)";
+
+/** How an agent that must always call something says that it is done. Neither needs a result. */
+const FINISHING_TOOL = /finish|done|submit|complet|final|terminate/i;
+const BARE_ECHO = /^echo [\w ]+$/;
 
 interface Exchange {
   opening: string[];
@@ -18,6 +22,7 @@ interface Exchange {
   /** The same again after the framework has shortened that conversation. */
   role: string;
   told: string[];
+  thinking?: string;
   text: string;
   calls: CallEvent[];
   ending?: Ending;
@@ -57,8 +62,9 @@ export class Transcriber {
       opening: opening.map(textOf),
       hasTools: tools.length > 0,
       thread: `${tools.length > 0} ${keyOf({ messages: opening })}`,
-      role: keyOf({ messages: opening.filter(({ role }) => role !== "user"), tools }),
+      role: roleOf(request),
       told: fresh.filter(({ role }) => role !== "assistant" && role !== "tool").map(textOf),
+      thinking: reply.thinking,
       text: reply.text,
       calls,
       ending: reply.ending,
@@ -86,6 +92,14 @@ export class Transcriber {
     return this.#main.at(-1)?.ending;
   }
 
+  /** A call of the model's last reply that may never have been carried out, since no result came back. */
+  get unanswered(): CallEvent | undefined {
+    return this.#main.at(-1)?.calls.find(({ tool, args, result }) => {
+      const finishes = tool === "bash" ? BARE_ECHO.test(String(args?.command)) : FINISHING_TOOL.test(tool);
+      return result === NO_RESULT && !finishes;
+    });
+  }
+
   /** Whether the model's context was full, and the conversation still went on to a last word. */
   get finishedAfterOverflow(): boolean {
     const main = this.#main;
@@ -101,13 +115,13 @@ export class Transcriber {
     const seen = new Set<string>();
     const note = (text: string): Event => ({ type: "note", seenBy: "agent", text });
     const events = this.#exchanges.flatMap((exchange): Event[] => {
-      const { opening, told, text, calls } = exchange;
+      const { opening, told, thinking, text, calls } = exchange;
       const news = [...opening.filter((one) => !seen.has(one) && shows(one)), ...told.filter((one) => !seen.has(one))];
       for (const one of [...opening, ...told]) seen.add(one);
       const said = main.has(exchange)
         ? { type: "message", by: "agent", text }
         : { type: "note", text: `The model said, in a side conversation: ${text}` };
-      return [...news.map(note), ...(text ? [said as Event] : []), ...calls];
+      return [...news.map(note), ...thinkingOf("agent", thinking), ...(text ? [said as Event] : []), ...calls];
     });
     return [...this.#before, ...events];
   }

@@ -1,4 +1,5 @@
 import type { Journal } from "../../episode/journal.ts";
+import { LostMoves } from "../../episode/lost-moves.ts";
 import { EpisodeEnded } from "../../episode/transcript.ts";
 import { InputError } from "../../input/input-error.ts";
 import { type ChatRequest, Suspended } from "../../model/chat.ts";
@@ -92,9 +93,11 @@ export function deployedAgent(spec: DeployedSpec, { id, journal, gate, opening }
     return move;
   }
 
+  const lost = new LostMoves();
   return {
-    voice,
-    conclude: (played) => withUnseen(played, visit?.waiting ?? [], moves.length ? doubtAbout(moves) : undefined),
+    voice: lost.watching(voice),
+    conclude: (played) =>
+      lost.conclude(withUnseen(played, visit?.waiting ?? [], moves.length ? doubtAbout(moves) : undefined)),
     close: () => visit?.close(),
   };
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { InputError, messageOf } from "../../input/input-error.ts";
-import type { ChatMessage, Usage } from "../../model/chat.ts";
+import type { ChatMessage, Ending, Usage } from "../../model/chat.ts";
 import { CallFailure, retryAfterOf } from "../../model/failure.ts";
 import { Secrets } from "../../model/secrets.ts";
 import { MAX_REPLY_BYTES, type Post, transportTo, UNREACHABLE } from "../../model/transport.ts";
@@ -19,26 +19,37 @@ export interface Answer {
   /** How many the agent says it made. */
   toolCalls: number;
   usage: Usage;
+  /** What it says went wrong with its model's reply. */
+  trouble?: Ending;
 }
 
 const Tokens = z.int().nonnegative().nullish();
 const Body = z.object({
   text: z.string().nullable(),
   tool_calls: z.int().nonnegative(),
+  finish_reason: z.string().catch(""),
   usage: z
     .object({ input_tokens: Tokens, output_tokens: Tokens, cost_usd: z.number().nonnegative().nullish() })
     .nullish(),
 });
+/** Each API's words for a reply that is not whole. */
+const TROUBLES: [RegExp, Ending][] = [
+  [/context/i, "context_length"],
+  [/length|max_\w*tokens/i, "cut_off"],
+  [/malformed/i, "unparsed_call"],
+  [/content.filter|refusal|guardrail/i, "filtered"],
+];
 const SHAPE = 'It must be JSON such as {"text": "the answer", "tool_calls": 2}';
 
 function answerIn(json: string, secrets: Secrets): Answer {
   try {
-    const { text, tool_calls, usage } = Body.parse(JSON.parse(json));
+    const { text, tool_calls, usage, finish_reason } = Body.parse(JSON.parse(json));
     // No turn has no tokens: a zero is a counter that was never filled in.
     const input = usage?.input_tokens || null;
     const output = input ? (usage?.output_tokens ?? null) : null;
     const cost = usage?.cost_usd === 0 && !input ? null : (usage?.cost_usd ?? null);
-    return { text: text?.trim() ?? "", toolCalls: tool_calls, usage: { input, output, cost } };
+    const trouble = TROUBLES.find(([sign]) => sign.test(finish_reason))?.[1];
+    return { text: text?.trim() ?? "", toolCalls: tool_calls, usage: { input, output, cost }, trouble };
   } catch (error) {
     const why = secrets.hideInMessage(error instanceof z.ZodError ? z.prettifyError(error) : json);
     throw new CallFailure("rejected", `gave an answer that cannot be read (${why}). ${SHAPE}`);

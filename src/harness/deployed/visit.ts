@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import pRetry from "p-retry";
 import { DoneArgs } from "../../episode/episode.ts";
 import { readArguments } from "../../episode/tool-format.ts";
+import { holdsCallMarkup } from "../../model/call-markup.ts";
 import type { ChatRequest, ChatTool, Reply, RequestedCall } from "../../model/chat.ts";
 import { CallFailure } from "../../model/failure.ts";
 import { UNKNOWN_USAGE } from "../../model/usage.ts";
@@ -128,12 +129,14 @@ export class Visit {
     });
   }
 
-  #lastMove({ text, toolCalls, usage }: Answer): Sighting {
+  #lastMove({ text, toolCalls, usage, trouble }: Answer): Sighting {
     const turn = { listed: this.#listed, received: this.#received, reported: toolCalls };
     const calls = this.#done.splice(0);
     this.#listed = false;
     this.#received = 0;
-    return { text, calls, usage, turn, ...(text || calls.length ? {} : { ending: "empty" }) };
+    const lost = trouble ?? (holdsCallMarkup(text, this.#relay.tools) ? "unparsed_call" : undefined);
+    if (calls.length) return { text, calls, usage, turn, flaw: lost };
+    return { text, calls, usage, turn, ending: lost ?? (text ? undefined : "empty") };
   }
 
   #toolsChanged(): boolean {

@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import type { Lookup } from "../../episode/journal.ts";
-import type { ChatMessage, ChatRequest, Reply } from "../../model/chat.ts";
-import { assistantMessage, textOf } from "../../model/messages.ts";
-import type { Answer } from "./dialect.ts";
+import type { ChatMessage, ChatRequest } from "../../model/chat.ts";
+import { textOf } from "../../model/messages.ts";
 
-const hash = (value: unknown) => createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 24);
+export const hash = (value: unknown) => createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 24);
 
 const callsOf = (message: ChatMessage) =>
   (message.role === "assistant" ? (message.tool_calls ?? []) : []).filter((call) => call.type === "function");
@@ -43,6 +42,10 @@ export function keyOf({ messages, tools = [] }: Pick<ChatRequest, "messages" | "
   return hash([tools.map((tool) => tool.function.name).sort(), parts]);
 }
 
+/** The same for all requests to one of a framework's agents, even after it has shortened the conversation. */
+export const roleOf = ({ messages, tools }: ChatRequest): string =>
+  keyOf({ messages: openingOf(messages).filter(({ role }) => role !== "user"), tools });
+
 const wordsIn = (texts: string[]) =>
   new Set(texts.flatMap((text) => text.replace(/\\[nt]/g, " ").match(/[\w-]{2,}/g) ?? []));
 
@@ -64,35 +67,4 @@ export function lookupOf(request: ChatRequest): Lookup {
       [...wordsIn(calls.map((call) => call.arguments))].filter((word) => shown.has(word) && !known.has(word)),
     holds: (word) => shown.has(word),
   };
-}
-
-export function answerTo(key: string, reply: Reply): Answer {
-  const id = hash([key, reply.text, reply.calls]);
-  // Nine letters and digits suit the strictest provider.
-  return { id, reply, callIds: (reply.calls ?? []).map((_call, at) => `c${hash([id, at]).slice(0, 8)}`) };
-}
-
-/** Frameworks drop the fields that a provider wants back, such as thought signatures, so they are put back here. */
-export class Echoes {
-  /** By each call's id, or by the text of a reply that has none. */
-  readonly #answers = new Map<string, Answer>();
-
-  keep(answer: Answer): void {
-    const { reply, callIds } = answer;
-    if (!reply.echo && !reply.calls?.some(({ echo }) => echo)) return;
-    for (const name of callIds.length ? callIds : [reply.text.trim()]) this.#answers.set(name, answer);
-  }
-
-  restore(message: ChatMessage): ChatMessage {
-    if (message.role !== "assistant") return message;
-    const calls = callsOf(message);
-    const answer = this.#answers.get(calls[0]?.id ?? textOf(message).trim());
-    if (!answer) return message;
-    const { reply, callIds } = answer;
-    const requested = calls.map((call) => ({ ...call.function, echo: reply.calls?.[callIds.indexOf(call.id)]?.echo }));
-    return assistantMessage(
-      { echo: reply.echo, text: textOf(message), calls: requested },
-      calls.map(({ id, function: called }) => ({ id, arguments: called.arguments })),
-    );
-  }
 }

@@ -6,13 +6,20 @@ import type { Voice } from "../../episode/journal.ts";
 import { messageOf } from "../../input/input-error.ts";
 import { type ChatRequest, Suspended } from "../../model/chat.ts";
 import { holdsToken, newToken } from "../token.ts";
-import { anthropic } from "./anthropic.ts";
-import { answerTo, Echoes, lookupOf } from "./conversation.ts";
+import { chat } from "./chat.ts";
+import { lookupOf } from "./conversation.ts";
 import type { Answer, Dialect } from "./dialect.ts";
-import { openAi } from "./openai.ts";
+import { Echoes } from "./echoes.ts";
+import type { Losses } from "./losses.ts";
+import { messages } from "./messages.ts";
 import { OwnTime } from "./own-time.ts";
+import { responses } from "./responses.ts";
 
-const DIALECTS: Record<string, Dialect> = { "/v1/chat/completions": openAi, "/v1/messages": anthropic };
+const DIALECTS: Record<string, Dialect> = {
+  "/v1/chat/completions": chat,
+  "/v1/responses": responses,
+  "/v1/messages": messages,
+};
 const MOST_REQUEST_MIB = 32;
 const CHECK_TIME_MS = 100;
 
@@ -23,6 +30,7 @@ export interface ProxyOptions {
   halted?: AbortSignal;
   /** The program's own time, without its waits for the model, and what is thrown when that is up. */
   limit?: { seconds: number; error: Error };
+  losses?: Losses;
   /** Sees each request before the model does. It throws to end the work. */
   onRequest?(request: ChatRequest): void;
   /** Sees each answer before the program does. */
@@ -40,7 +48,7 @@ export interface ModelProxy {
   signal: AbortSignal;
   /** Why the last request was turned away, if one was. */
   refusal?: string;
-  /** Whether that request was for the model, and so left the program without a reply. */
+  /** Whether that request was for the model, and the program has had no move from it since. */
   stranded?: boolean;
   /** On the clock of `performance.now()`. */
   firstAskedAt?: number;
@@ -65,7 +73,7 @@ async function read(incoming: IncomingMessage, dialect: Dialect) {
   }
   if (size > MOST_REQUEST_MIB * 2 ** 20) throw new Refusal(413, `The request is over ${MOST_REQUEST_MIB} MiB.`);
   try {
-    return dialect.read(JSON.parse(Buffer.concat(chunks).toString()));
+    return dialect.read(JSON.parse(Buffer.concat(chunks).toString()), incoming.headers);
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
     throw new Refusal(400, `The request cannot be read: ${cause}`);
@@ -82,7 +90,7 @@ const send = (response: ServerResponse, status: number, body: object | string) =
  * provider's failure, which it might act on: `signal` aborts, and this rejects with the cause whatever `work` gave.
  */
 export async function withProxy<Result>(
-  { voice, seed, halted, limit, onRequest, onAnswer }: ProxyOptions,
+  { voice, seed, halted, limit, losses, onRequest, onAnswer }: ProxyOptions,
   work: (proxy: ModelProxy) => Promise<Result>,
 ): Promise<Result> {
   const stop = new AbortController();
@@ -91,16 +99,35 @@ export async function withProxy<Result>(
   /** Calls that the program tired of waiting for. If it sends one again, that is not paid for twice. */
   const abandoned = new Map<string, Promise<Answer | undefined>>();
   let over = false;
+  let usesTools = false;
 
-  async function ask(request: ChatRequest): Promise<Answer> {
+  async function ask(request: ChatRequest, dialect: Dialect): Promise<Answer> {
     stop.signal.throwIfAborted();
-    onRequest?.(request);
+    const { forModel, asAnswered } = echoes.restore(request.messages);
+    onRequest?.({ ...request, messages: asAnswered });
     const lookup = lookupOf(request);
-    const messages = request.messages.map((message) => echoes.restore(message));
-    const answer = answerTo(lookup.key, await time.without(voice({ ...request, messages }, lookup)));
-    echoes.keep(answer);
+    const reply = await time.without(voice({ ...request, messages: forModel }, lookup));
+    const answer = echoes.answer(lookup.key, reply, dialect.takesIds(reply));
     if (!over && !stop.signal.aborted) onAnswer?.(request, answer);
     return answer;
+  }
+
+  /** Gives no answer if the program is gone, or is being stopped. */
+  async function answerFor(request: ChatRequest, dialect: Dialect, response: ServerResponse) {
+    const sent = JSON.stringify(request);
+    const got = losses?.expect(request);
+    const call = abandoned.get(sent) ?? ask(request, dialect).catch((error) => void stop.abort(error));
+    abandoned.delete(sent);
+    let hungUp = false;
+    response.on("close", () => {
+      hungUp = !response.writableEnded && !stop.signal.aborted;
+      if (hungUp) abandoned.set(sent, call);
+    });
+    const answer = await call;
+    if (stop.signal.aborted && !hungUp) return undefined;
+    const heard = hungUp || over ? undefined : answer;
+    got?.(heard?.reply);
+    return heard;
   }
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -115,21 +142,21 @@ export async function withProxy<Result>(
       if (!holdsToken(incoming, proxy.token)) throw new Refusal(401, "The key is not this episode's token.");
       const { model, stream, ...request } = await read(incoming, dialect);
       if (over) return;
-      Object.assign(proxy, { refusal: undefined, stranded: false });
+      const hasTools = !!request.tools?.length;
+      usesTools ||= hasTools;
+      // A request for a title is no sign that the agent got over a refusal.
+      if (hasTools || !usesTools) Object.assign(proxy, { refusal: undefined, stranded: false });
       proxy.firstAskedAt ??= performance.now();
-      const sent = JSON.stringify(request);
-      const call = abandoned.get(sent) ?? ask({ ...request, seed }).catch((error) => void stop.abort(error));
-      abandoned.delete(sent);
-      response.on("close", () => response.writableEnded || abandoned.set(sent, call));
-      calls.push(call.then(() => {}));
+      const call = answerFor({ ...request, seed }, dialect, response);
+      calls.push(call.catch(() => {}));
       const answer = await call;
-      if (!answer || stop.signal.aborted) return;
+      if (!answer) return;
       if (answer.reply.ending === "context_length") send(response, 400, dialect.tooLong);
       else send(response, 200, stream ? dialect.streamed(answer, model) : dialect.whole(answer, model));
     } catch (error) {
       proxy.refusal = messageOf(error);
       proxy.stranded ||= dialect !== undefined;
-      send(response, error instanceof Refusal ? error.status : 400, (dialect ?? openAi).error(proxy.refusal));
+      send(response, error instanceof Refusal ? error.status : 400, (dialect ?? chat).error(proxy.refusal));
     }
   }
 
