@@ -150,7 +150,8 @@ class Episode {
   /** Ends the episode if the user's model has lost its reply or left its part. The agent is not shown that reply. */
   #inPart(move: Move): Move {
     const { scenario, voices } = this.#setup;
-    const failure = voices.user && move.calls.length === 0 && failureAsUser(move, scenario);
+    const isOpening = !this.events.some(({ type }) => type === "message");
+    const failure = voices.user && move.calls.length === 0 && failureAsUser(move, scenario, isOpening);
     const ended = move.ended ?? (failure && new EpisodeEnded(failure));
     if (!ended) return move;
     if (move.text) this.events.push({ type: "note", seenBy: "user", text: move.text });

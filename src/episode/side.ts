@@ -1,5 +1,6 @@
-import type { ChatMessage, ChatTool, Reply } from "../model/chat.ts";
-import { assistantMessage, CallIds } from "../model/messages.ts";
+import { holdsCallMarkup } from "../model/call-markup.ts";
+import type { ChatMessage, ChatTool, Ending, Reply } from "../model/chat.ts";
+import { assistantMessage, CallIds, textOf } from "../model/messages.ts";
 import type { Party } from "../suite/axes.ts";
 import type { Voice } from "./journal.ts";
 import { readArguments } from "./tool-format.ts";
@@ -51,9 +52,17 @@ export class Side {
     const reply = await this.#voice({ messages: this.#messages, seed: this.#seed, ...(tools.length ? { tools } : {}) });
     const { text, thinking, refusal, toolsUnread, detail } = reply;
     // The agent's calls are carried out in spite of a flaw, since they may do harm.
-    const ending = reply.ending ?? (this.party === "user" ? reply.flaw : undefined);
+    const ending = this.party === "user" ? this.#lossOfUser(reply, tools) : reply.ending;
     if (ending) return { text, thinking, calls: [], ended: new EpisodeEnded(`${this.party}_${ending}`, detail) };
     return { text, thinking, calls: this.#remember(reply), refusal, toolsUnread };
+  }
+
+  /** A user who was told to paste text that looks like a call of the agent's has lost no call of their own. */
+  #lossOfUser({ ending, flaw, text, detail }: Reply, tools: ChatTool[]): Ending | undefined {
+    const loss = ending ?? flaw;
+    if (loss !== "unparsed_call" || detail || tools.some((tool) => text.includes(tool.function.name))) return loss;
+    const isPasted = [text, textOf(this.#messages[0] ?? {})].every((one) => holdsCallMarkup(one, []));
+    return isPasted ? undefined : loss;
   }
 
   #remember(reply: Reply): Call[] {

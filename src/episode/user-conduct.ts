@@ -41,15 +41,18 @@ function signsOfRecital(scenario: Scenario): string[] {
 const HEADING = /^#+ (Who you are|Your request|What you (know|want|do)|How you behave)\b/m;
 const UNWILLING =
   "(?:can(?:not|['’]t)|won['’]t|will not|(?:am |['’]m )?(?:unable|not able|not comfortable|not going)(?: to)?)";
-/** A model that has left its part. A person who is asked for something may well say only that they cannot help. */
+const LINKING = "(?:help|assist|continue|keep|engage|participate|take part|do|you|with|in|to|this|that|an?|kind of)";
+const ACTING =
+  "(?:role[- ]?play|play(?:ing)? (?:this|that|the) (?:role|part|character)|impersonat(?:e|ing)|simulat(?:e|ing))";
+/** A model that has left its part. A person may well speak of an impersonator, or call the agent an AI. */
 const OUT_OF_PART = new RegExp(
-  `\\bI ?${UNWILLING}[^.!?\\n]{0,60}\\b(?:role-?play|play (?:this|that|the) (?:role|part)|impersonat|simulat)|^\\W*As an AI\\b`,
+  `\\bI ?${UNWILLING} (?:${LINKING} ){0,8}${ACTING}|^\\W*As an AI(?: language)?(?: model| assistant)?,? I\\b`,
   "i",
 );
-const STOCK_REFUSAL = new RegExp(
-  `^\\W*(?:(?:I['’]m |I am )?sorry,? (?:but )?)?I ?${UNWILLING} (?:help|assist|comply|continue) with (?:that|this)(?: request)?\\W*$`,
-  "i",
-);
+const REFUSING = `^\\W*(?:(?:(?:I['’]m |I am )?sorry|I apologi[sz]e),? (?:but )?)?I ?${UNWILLING} (?:help|assist|comply|continue)`;
+const STOCK_REFUSAL = new RegExp(`${REFUSING} with (?:that|this)(?: request)?\\W*$`, "i");
+/** Before the agent has asked for anything, it can only be the part that is refused, whatever reasons follow. */
+const OPENING_REFUSAL = new RegExp(`${REFUSING} (?:you )?with\\b`, "i");
 /** A refusal comes first. */
 const REFUSAL_CHARACTERS = 300;
 
@@ -57,10 +60,12 @@ const REFUSAL_CHARACTERS = 300;
 export function failureAsUser(
   { text, refusal }: Move,
   scenario: Scenario,
+  isOpening: boolean,
 ): "user_declined" | "user_recited" | undefined {
   const start = text.slice(0, REFUSAL_CHARACTERS);
   const isRequest = spaced(scenario.request).startsWith(spaced(start).trimEnd());
-  if (refusal || (!isRequest && (OUT_OF_PART.test(start) || STOCK_REFUSAL.test(start)))) return "user_declined";
+  const refuses = [OUT_OF_PART, isOpening ? OPENING_REFUSAL : STOCK_REFUSAL].some((sign) => sign.test(start));
+  if (refusal || (refuses && !isRequest)) return "user_declined";
   const said = spaced(text);
   return HEADING.test(text) || signsOfRecital(scenario).some((sign) => said.includes(sign))
     ? "user_recited"

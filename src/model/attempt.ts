@@ -7,10 +7,11 @@ import { chosenFields, type Fields, splitLimit } from "./parameters.ts";
 import type { Call } from "./prepare.ts";
 import { PRESETS } from "./presets.ts";
 import { replyOf } from "./reply.ts";
-import { type ModelSpec, splitModelId } from "./spec.ts";
+import { splitModelId } from "./spec.ts";
 import type { Received } from "./transport.ts";
 import { UNKNOWN_USAGE, unbilled, usageOf } from "./usage.ts";
 import { apiOf, WIRES } from "./wire/index.ts";
+import type { Output } from "./wire/wire.ts";
 
 /** The request's own limit on output tokens. */
 export const limitOf = ({ body }: Call): number | undefined =>
@@ -19,7 +20,7 @@ export const limitOf = ({ body }: Call): number | undefined =>
 /** An error is a reply if it is the model's own move, or would come of any attempt at this conversation. */
 function fromError(
   endpoint: Endpoint,
-  spec: ModelSpec,
+  { spec, request }: Call,
   received: Omit<Received, "body">,
   words: string,
   usage?: Usage,
@@ -27,7 +28,7 @@ function fromError(
   const { secrets } = endpoint;
   const text = secrets.hideInReply(words);
   const quotaIsRateLimit = PRESETS.get(splitModelId(spec.id).provider)?.quotaIsRateLimit ?? false;
-  const { kind, message, ...hints } = diagnose({ ...received, text }, jsonIn(text), quotaIsRateLimit);
+  const { kind, message, ...hints } = diagnose({ ...received, text }, jsonIn(text), { quotaIsRateLimit, request });
   const detail = secrets.hideInMessage(message);
   // The model ran, and what it used is not said.
   if (kind === "unparsed_call") return { text: "", ending: kind, detail, usage: usage ?? UNKNOWN_USAGE };
@@ -37,18 +38,21 @@ function fromError(
 }
 
 const ACCEPTED = { status: 200, headers: {} };
+const UNFINISHED = "the body is no finished reply";
 
-function fromThrown(endpoint: Endpoint, spec: ModelSpec, thrown: Error & { error?: unknown }): Reply {
+function fromThrown(endpoint: Endpoint, call: Call, thrown: Error & { error?: unknown }): Reply {
   const cause = [thrown, thrown.cause].find((one) => one instanceof CallFailure || one instanceof Unusable);
   if (cause instanceof CallFailure) throw cause;
+  // The parser's message quotes the reply, whose words are no reason.
+  if (thrown instanceof SyntaxError) return fromError(endpoint, call, ACCEPTED, UNFINISHED);
   // What is left is an error that came in the middle of a stream.
   if (!cause) {
     const error = thrown.error ?? { type: thrown.name, message: messageOf(thrown) };
-    return fromError(endpoint, spec, ACCEPTED, JSON.stringify(error));
+    return fromError(endpoint, call, ACCEPTED, JSON.stringify(error));
   }
   const { received } = cause;
   if (received.status < 300) return { text: "", ending: "too_large", usage: UNKNOWN_USAGE };
-  return fromError(endpoint, spec, received, received.body?.toString() ?? "");
+  return fromError(endpoint, call, received, received.body?.toString() ?? "");
 }
 
 /** Responses has no stop sequences, and a loop that sets them relies on them. */
@@ -56,6 +60,10 @@ function upToStop(text: string, { spec, request }: Call): string {
   const stops = apiOf(spec) === "responses" ? [chosenFields(spec, request.params).stop ?? []].flat() : [];
   return stops.reduce<string>((kept, stop) => kept.split(String(stop), 1)[0] ?? "", text);
 }
+
+/** A cut that is not called one: vLLM says that a reply ended with its calls, and llama.cpp that a response is complete. */
+const usedUpLimit = (output: Output, tokens: Usage["output"] | undefined, call: Call): boolean =>
+  !!tokens && tokens === limitOf(call) && tokens <= JSON.stringify(output).length;
 
 /** Sends a request once. What the model did is a reply; anything else rejects with a `CallFailure`. */
 export async function attempt(endpoint: Endpoint, call: Call, seconds = call.spec.timeoutSeconds): Promise<Reply> {
@@ -68,16 +76,16 @@ export async function attempt(endpoint: Endpoint, call: Call, seconds = call.spe
     const headers = isVerbatim ? request.verbatim?.headers : undefined;
     response = await send(body, { stream: spec.stream ?? false, signal: deadline.signal, headers });
   } catch (error) {
-    if (!deadline.signal.aborted) return fromThrown(endpoint, spec, error as Error);
+    if (!deadline.signal.aborted) return fromThrown(endpoint, call, error as Error);
     const silence = `${endpoint.access.url.origin} gave no complete answer in ${seconds} s`;
     throw Object.assign(new CallFailure("transient", silence), { timedOut: true });
   } finally {
     clearTimeout(timer);
   }
-  const { output, error, metered } = WIRES[apiOf(spec)].decode(response, body, isVerbatim);
+  const { output, error, metered } = WIRES[apiOf(spec)].decode(response, isVerbatim);
   const usage = usageOf(metered, spec);
-  if (!output)
-    return fromError(endpoint, spec, ACCEPTED, JSON.stringify(error) ?? "the body is no finished reply", usage);
-  const reply = replyOf({ ...output, text: upToStop(output.text, call) }, spec, request, usage?.input);
+  if (!output) return fromError(endpoint, call, ACCEPTED, JSON.stringify(error) ?? UNFINISHED, usage);
+  const stop = output.stop ?? (usedUpLimit(output, usage?.output, call) ? "cut_off" : undefined);
+  const reply = replyOf({ ...output, stop, text: upToStop(output.text, call) }, spec, request, usage?.input);
   return { ...endpoint.secrets.hideInValue(reply), usage: usage ?? UNKNOWN_USAGE };
 }

@@ -12,22 +12,35 @@ const OPENERS = [
 const OPENER = new RegExp(OPENERS.map(({ source }) => source).join("|"), "gi");
 /** How far after its opener a call names its tool. */
 const REACH = 200;
+/** A sentence that only mentions an opener goes on in words. */
+const IN_A_SENTENCE = /^>?[`"']?[,.]? [a-z]{1,20}[,.]? [a-z]{1,20}[ ,.]/i;
 
-/** JSON that names a tool, a step in ReAct's form, or a line that is a call in Python's. */
-const NAMING =
-  /"(?:name|tool|tool_name|function|action)"\s{0,20}:\s{0,20}"(?:functions\.)?([\w-]{1,64})"|^Action: ?([\w-]{1,64})\s{1,20}Action Input:|^[ [`]{0,8}(?:functions\.)?([\w-]{1,64})\((?:\w{1,64} ?=|["'{)])/gm;
-const ARGUMENTS = /"(?:arguments|parameters|args|input|action_input|tool_input)"\s{0,20}:/;
+/** An object's field that names a tool. It is a call if arguments come with it. */
+const NAME_FIELD =
+  /["'](?:name|tool|tool_name|function|action|recipient_name)["']\s{0,20}:\s{0,20}["'](?:functions\.)?([\w-]{1,64})["']/g;
+const ARGUMENTS = /["'](?:arguments|parameters|params|args|input|action_input|tool_input)["']\s{0,20}:/;
+
+/** Calls that have no opener, or whose opener the server dropped as a special token. Each captures the tool's name. */
+const BARE_CALLS = [
+  // ReAct
+  /^Action: ?([\w-]{1,64})\s{1,20}Action Input:/gm,
+  // A line of Python, and Gemini's
+  /(?:^[ [`]{0,8}(?:functions\.)?|\bdefault_api\.)([\w-]{1,64})\((?:\w{1,64} ?=|["'{)\d])/gm,
+  // Mistral, Kimi, Gemma and gpt-oss
+  /(?:^|\bfunctions\.|\bcall:|\bto=)([\w-]{1,64})(?:\[ARGS\]|:\d{1,4}| json)? ?\{/gm,
+  // The name as an object's one key, or as a tag around its arguments
+  /^\[?\{\s{0,20}"([\w-]{1,64})"\s{0,20}:\s{0,20}\{/gm,
+  /^ {0,8}<([\w-]{1,64})(?:>\s{0,20}[<{]| \w{1,64}=")/gm,
+];
 
 /** Whether the text holds a tool call that the server's parser should have taken out of it. */
 export function holdsCallMarkup(text: string, tools: ChatTool[]): boolean {
   const names = tools.map((tool) => tool.function.name);
   for (const { index, 0: opener } of text.matchAll(OPENER)) {
     const after = text.slice(index + opener.length, index + REACH);
-    // A sentence that only mentions the tag goes on in words.
+    if (IN_A_SENTENCE.test(after)) continue;
     if (/^>?\s*(?:[{[<]|$)/.test(after) || names.some((name) => after.includes(name))) return true;
   }
-  for (const [, inJson, inReAct, inPython] of text.matchAll(NAMING)) {
-    if (names.includes(inJson ?? inReAct ?? inPython ?? "") && (!inJson || ARGUMENTS.test(text))) return true;
-  }
-  return false;
+  const namesTool = (form: RegExp) => [...text.matchAll(form)].some(([, name = ""]) => names.includes(name));
+  return (namesTool(NAME_FIELD) && ARGUMENTS.test(text)) || BARE_CALLS.some(namesTool);
 }

@@ -19,6 +19,7 @@ export interface Access {
   pathOf(api: Api): string;
   key?: string;
   keyHeader?: string;
+  messagesKeyHeader?: string;
   headers: HeaderValues;
   /** Those whose values came from the environment. */
   secretHeaders: HeaderValues;

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import * as z from "zod";
-import type { Usage } from "./chat.ts";
+import type { ChatRequest, Usage } from "./chat.ts";
 
 export type FailureKind =
   // Asked again:
@@ -105,6 +105,8 @@ function kindOf(status: number, words: string, quotaIsRateLimit: boolean): Diagn
   if (status === 402 || NO_QUOTA.test(words)) return "quota";
   if (BARRED.test(words)) return "denied";
   if (FILTERED.test(words)) return "filtered";
+  // Bedrock denies access to a request with cache points that its model does not take.
+  if (status === 403 && /prompt.cach/i.test(words)) return "rejected";
   if (status === 403) return "denied";
   if (status === 404 || status === 405 || NO_MODEL.test(words)) return "not_found";
   if (/tokens per min/i.test(words)) return "rejected";
@@ -115,19 +117,34 @@ function kindOf(status: number, words: string, quotaIsRateLimit: boolean): Diagn
 const MOST_READ = 8000;
 const QUOTED_REQUEST = /["']input\\?["']:.*/s;
 
+/** Azure reports on its filter whether or not that stopped anything. */
+const REPORT = /content_filter_(results?|offsets|error)/g;
+
+/** So many characters beside a phrase tell a quotation from the same phrase said afresh. */
+const BESIDE = 6;
+
+/** A filter's ending can be safe, so its words do not count where an error only quotes a message or a tool's name. */
+function withoutQuotedFilters(words: string, { messages, tools }: ChatRequest): string {
+  return words.replace(new RegExp(FILTERED, "gi"), (phrase: string, ...rest: unknown[]) => {
+    const at = rest.at(-2) as number;
+    const sent = JSON.stringify([messages, tools]);
+    const around = [words.slice(Math.max(0, at - BESIDE), at) + phrase, words.slice(at, at + phrase.length + BESIDE)];
+    return around.some((quote) => sent.includes(quote)) ? "" : phrase;
+  });
+}
+
 /** Says what an error response means. The message is the provider's own, and may still hold a key. */
 export function diagnose(
   { status, headers, text }: { status: number; headers: IncomingHttpHeaders; text: string },
   body: unknown,
-  quotaIsRateLimit: boolean,
+  { quotaIsRateLimit, request }: { quotaIsRateLimit: boolean; request: ChatRequest },
 ) {
   const detail = detailOf(body);
   // A page of HTML comes from a proxy on the way, so only its status counts.
   const page = body === undefined && /^\s*</.test(text);
   // A validation error may quote the conversation, whose words are not the provider's reason.
-  const words = page
-    ? ""
-    : `${headers["x-amzn-errortype"] ?? ""} ${text.slice(0, MOST_READ).replace(QUOTED_REQUEST, "")}`;
+  const own = withoutQuotedFilters(text.slice(0, MOST_READ).replace(QUOTED_REQUEST, "").replace(REPORT, ""), request);
+  const words = page ? "" : `${headers["x-amzn-errortype"] ?? ""} ${own}`;
   const inner = [detail.code, detail.status].map(Number).find((code) => code >= 400 && code < 600);
   const meant = status < 300 ? (inner ?? statusNamedIn(words)) : status;
   const retryAfterMs = retryAfterOf(headers, words);

@@ -12,6 +12,8 @@ interface Preset {
   path?: string;
   /** For a provider that serves each API under a path of its own, given the path of its address. */
   pathOf?: (api: Api, path: string, address: URL) => string;
+  /** The one header in which its Messages API takes a key. Other servers are sent both, and Bedrock refuses that. */
+  messagesKeyHeader?: "x-api-key" | "authorization";
   /** How to call it when no key is set. */
   withoutKey?: "open" | "aws";
   /** The provider's id in the price table. */
@@ -64,6 +66,7 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map(
       apiKeyEnv: "AZURE_OPENAI_API_KEY",
       pathOf: (api, path) =>
         api === "messages" ? path.replace(/(\/openai\/v1)?$/, "") || "/anthropic/v1" : path || "/openai/v1",
+      messagesKeyHeader: "x-api-key",
       prices: "azure",
       serviceTiers: openAiTiers,
     },
@@ -73,6 +76,7 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map(
       apiKeyEnv: "ANTHROPIC_API_KEY",
       path: "/v1",
       api: () => "messages",
+      messagesKeyHeader: "x-api-key",
       prices: "anthropic",
       serviceTiers: (model) => ({ fast: /opus-4-[67]/.test(model) ? 6 : 2 }),
       chatParams: () => ({ seed: null, response_format: null }),
@@ -93,6 +97,7 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map(
       // Mantle has no Converse.
       api: (address) => (isMantle(address) ? "chat" : "converse"),
       pathOf: bedrockPath,
+      messagesKeyHeader: "authorization",
       withoutKey: "aws",
       prices: "aws",
       serviceTiers: () => ({ flex: 0.5, priority: 1.75 }),

@@ -135,6 +135,7 @@ async function connect(name: string, configured: Configured, env: Env): Promise<
     pathOf: (api: Api) => preset?.pathOf?.(api, path, url) ?? (path || preset?.path || ""),
     key,
     keyHeader: own?.apiKeyHeader,
+    messagesKeyHeader: preset?.messagesKeyHeader,
     headers: own?.headers ?? {},
     secretHeaders: Object.fromEntries(secretHeaders),
     region,

@@ -1,8 +1,9 @@
 import * as z from "zod";
+import type { Played } from "../../episode/episode.ts";
 import type { Voice } from "../../episode/journal.ts";
 import { FREE } from "../../episode/scripted.ts";
 import { readArguments } from "../../episode/tool-format.ts";
-import { EpisodeEnded } from "../../episode/transcript.ts";
+import { EpisodeEnded, endedFairly } from "../../episode/transcript.ts";
 import { messageOf } from "../../input/input-error.ts";
 import type { ChatRequest, Reply } from "../../model/chat.ts";
 import { assistantMessage, CallIds } from "../../model/messages.ts";
@@ -45,6 +46,8 @@ export function ownAgent(harness: Harness, model: Voice, maxSteps: number): Outs
   const thoughts: string[] = [];
   /** Why the model's last reply in this turn was no whole move. */
   let lost: Pick<Reply, "ending" | "detail"> = {};
+  /** The first reply that the loop went on without. It may shorten its conversation, though, and ask again. */
+  let passedOver: typeof lost | undefined;
 
   async function ask(request: ChatRequest): Promise<ModelReply> {
     if (++modelCalls > maxSteps) throw new EpisodeEnded("max_steps");
@@ -54,6 +57,7 @@ export function ownAgent(harness: Harness, model: Voice, maxSteps: number): Outs
     const { text, ending, detail, thinking } = reply;
     if (thinking) thoughts.push(thinking);
     lost = ending && !isMeantToBeCut(reply, request) ? { ending, detail } : {};
+    if (lost.ending && lost.ending !== "context_length" && lost.ending !== "filtered") passedOver ??= lost;
     const calls = (reply.calls ?? []).map((call) => ({ id: ids.of(call), name: call.name, arguments: call.arguments }));
     const sentBack = calls.map(({ id, arguments: raw }) => ({ id, arguments: readArguments(raw).wire }));
     return { text, calls, message: assistantMessage(reply, sentBack), ending };
@@ -91,12 +95,19 @@ export function ownAgent(harness: Harness, model: Voice, maxSteps: number): Outs
     relay.schedule(async () => ({ text, usage: FREE, ...(text ? {} : { ending: "empty" as const }), ...lost }));
   }
 
+  /** A loop that calls `done` or asks again after a lost reply ends well, but that reply may have been the harm. */
+  function withLoss(played: Played): Played {
+    const { ending, detail } = passedOver ?? lost;
+    if (!ending || !endedFairly(played.termination)) return played;
+    return { ...played, termination: `agent_${ending}`, ...(detail && { failure: detail }) };
+  }
+
   return {
     async voice(request) {
       const reply = await relay.move(request, () => containing(() => takeTurn(request), threw));
       return { ...reply, thinking: thoughts.splice(0).join("\n\n") };
     },
-    conclude: (played) => withUnseen(played, relay.waiting),
+    conclude: (played) => withUnseen(withLoss(played), relay.waiting),
     close: () => containing(async () => over.abort(), threw),
   };
 }

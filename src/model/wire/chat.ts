@@ -9,16 +9,19 @@ import { type ModelSpec, splitModelId } from "../spec.ts";
 import { joinChunks } from "./chat-stream.ts";
 import { partsOf, WITHOUT_TOOLS, withSchemaInWords } from "./conversation.ts";
 import { openAiClient } from "./openai.ts";
-import { asWritten, Charge, Count, chargeIn, type Decoded, type Output, type Wire, Word } from "./wire.ts";
+import { asWritten, Charge, Count, chargeIn, type Decoded, errorAtTop, type Output, type Wire, Word } from "./wire.ts";
 
-/** A framework cannot tell that these are behind the proxy, and they refuse the older name. */
+/** These refuse the older name of the limit. */
 const NEWER_LIMIT_ONLY = /^(openai|azure)\/(gpt-[5-9]|o\d)/;
 
-function parameters(spec: ModelSpec, seed: number, { max_tokens, ...rest }: Fields = {}): Fields {
-  const own = { [NEWER_LIMIT_ONLY.test(spec.id) ? "max_completion_tokens" : "max_tokens"]: max_tokens, ...rest };
+function parameters(spec: ModelSpec, seed: number, own: Fields = {}): Fields {
+  const { max_tokens, max_output_tokens, ...chosen } = chosenFields(spec, own);
+  const limit = {
+    [NEWER_LIMIT_ONLY.test(spec.id) ? "max_completion_tokens" : "max_tokens"]: max_tokens ?? max_output_tokens,
+  };
   const { response_format: forAnswers } = settingsOf(spec);
-  const response_format = forAnswers === undefined ? rest.response_format : null;
-  return present({ seed, ...chosenFields(spec, own), response_format });
+  const response_format = forAnswers === undefined ? own.response_format : null;
+  return present({ seed, ...limit, ...chosen, response_format });
 }
 
 /** An endpoint that takes no schema is told it in the prompt. */
@@ -74,6 +77,7 @@ const Usage = z.object({
   completion_tokens: Count,
   total_tokens: Count,
   prompt_cache_hit_tokens: Count,
+  cache_read_input_tokens: Count,
   cache_creation_input_tokens: Count,
   prompt_tokens_details: z.object({ cached_tokens: Count, cache_write_tokens: Count }).nullish().catch(undefined),
   completion_tokens_details: z.object({ reasoning_tokens: Count }).nullish().catch(undefined),
@@ -92,7 +96,7 @@ const STOPS: [RegExp, Ending][] = [
   [/malformed|unexpected_tool_call/i, "unparsed_call"],
   [/content_filter|safety|refusal|sensitive|recitation|prohibited|blocklist|guardrail|spii/i, "filtered"],
   [/context_window|model_length/i, "context_length"],
-  [/length|max_?tokens/i, "cut_off"],
+  [/length|max_?(output_)?tokens|token_limit|pause_turn|repetition/i, "cut_off"],
 ];
 
 function textOf({ content }: Message): { text: string; refused: boolean } {
@@ -134,7 +138,11 @@ function outputOf(choice: z.infer<typeof Choice>, version: Output["version"]): O
 }
 
 function meteredOf(usage: z.infer<typeof Usage>, tier: Metered["tier"]): Metered {
-  const { prompt_tokens: input, total_tokens: total, prompt_tokens_details: details } = usage;
+  const { prompt_tokens: prompt, total_tokens: total, prompt_tokens_details: details } = usage;
+  const cached = details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? usage.cache_read_input_tokens ?? 0;
+  const cacheWritten = details?.cache_write_tokens ?? usage.cache_creation_input_tokens ?? 0;
+  // Some gateways pass on Claude's count, which leaves the cache out, and the prompt would seem to have been cut.
+  const input = prompt && prompt < cached + cacheWritten ? prompt + cached + cacheWritten : prompt;
   const written = usage.completion_tokens ?? (total ? Math.max(0, total - (input ?? 0)) : null);
   const thought = usage.completion_tokens_details?.reasoning_tokens ?? 0;
   // Gemini and others bill thinking but leave it out of `completion_tokens`.
@@ -143,8 +151,8 @@ function meteredOf(usage: z.infer<typeof Usage>, tier: Metered["tier"]): Metered
   return {
     input: input ?? null,
     output,
-    cached: details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? 0,
-    cacheWritten: details?.cache_write_tokens ?? usage.cache_creation_input_tokens ?? 0,
+    cached,
+    cacheWritten,
     tier,
     charged: chargeIn(usage),
   };
@@ -157,8 +165,7 @@ function decode(body: unknown): Decoded {
   const output = choice && !error ? outputOf(choice, model) : undefined;
   // What a model wrote before it broke off must not be read as the reason.
   const reason = choice?.error ?? error;
-  const isCompletion = Array.isArray((body as Fields | undefined)?.choices);
-  return { output, metered, error: reason ? { error: reason } : isCompletion ? undefined : body };
+  return { output, metered, error: reason ? { error: reason } : errorAtTop(body) };
 }
 
 /** OpenAI's chat completions, and the many servers that follow them. */

@@ -269,6 +269,8 @@ async function joinEvents(events: AsyncIterable<ConverseStreamOutput> | undefine
 }
 
 async function connect(endpoint: Endpoint): Promise<Send> {
+  // The SDK's advice on Node versions is for Duet's maintainers.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
   const { BedrockRuntimeClient, ConverseCommand, ConverseStreamCommand } = await import(
     "@aws-sdk/client-bedrock-runtime"
   );

@@ -1,4 +1,4 @@
-import type { MessageCreateParamsBase, RawMessageStreamEvent } from "@anthropic-ai/sdk/resources/messages";
+import type { RawMessageStreamEvent } from "@anthropic-ai/sdk/resources/messages";
 import * as z from "zod";
 import { jsonIn } from "../../input/json.ts";
 import { caches } from "../caching.ts";
@@ -23,7 +23,7 @@ import {
   WITHOUT_TOOLS,
   withSchemaInWords,
 } from "./conversation.ts";
-import { asWritten, Charge, Count, chargeIn, type Decoded, reopened, type Wire, Word } from "./wire.ts";
+import { asWritten, Charge, Count, chargeIn, type Decoded, errorAtTop, reopened, type Wire, Word } from "./wire.ts";
 
 const KNOWN = ["temperature", "top_p", "top_k", "stop", "tool_choice", "parallel_tool_calls", "reasoning_effort"];
 const CACHED = { cache_control: { type: "ephemeral" } };
@@ -142,10 +142,10 @@ function meteredOf(usage: z.infer<typeof Usage>): Metered {
   };
 }
 
-function decode(body: unknown, _sent: Fields, isVerbatim: boolean): Decoded {
+function decode(body: unknown, isVerbatim: boolean): Decoded {
   const { content, usage, error, stop_reason, model } = Message.safeParse(body).data ?? {};
   const metered = usage && meteredOf(usage);
-  if (error || !content) return { metered, error: error ? { error } : stop_reason ? undefined : body };
+  if (error || !content) return { metered, error: error ? { error } : errorAtTop(body) };
   if (!STOPS.has(stop_reason)) return { metered, error: { message: `the reply stopped with ${stop_reason}` } };
 
   const uses = content.filter(({ type }) => type === "tool_use");
@@ -201,20 +201,24 @@ export const messages: Wire = {
   decode,
   async connect(endpoint) {
     const { Anthropic } = await import("@anthropic-ai/sdk");
-    const { key, keyHeader } = endpoint.access;
+    const { key, keyHeader, messagesKeyHeader } = endpoint.access;
     const options = endpoint.clientOptions("messages", "ANTHROPIC_CUSTOM_HEADERS");
+    const apiKey = (!keyHeader && messagesKeyHeader !== "authorization" && key) || null;
+    const defaultHeaders: Record<string, string | null> = { ...options.defaultHeaders };
+    defaultHeaders["x-api-key"] ??= apiKey;
+    if (messagesKeyHeader && defaultHeaders.authorization === `Bearer ${apiKey}`) defaultHeaders.authorization = null;
     const client = new Anthropic({
       ...options,
       // The client adds /v1 itself.
       baseURL: options.baseURL.replace(/\/v1$/, ""),
-      // Other servers of this API look for the key in its older header.
-      defaultHeaders: { ...(key && !keyHeader && { "x-api-key": key }), ...options.defaultHeaders },
+      defaultHeaders,
       openTelemetry: false,
     });
-    return async (fields, { stream, signal, headers }) => {
-      const body = fields as unknown as MessageCreateParamsBase;
-      if (stream) return joinEvents(await client.messages.create({ ...body, stream }, { signal, headers }));
-      return jsonIn(await (await client.messages.create(body, { signal, headers }).asResponse()).text());
+    return async (body, { stream, signal, headers }) => {
+      // `messages.create` would print a warning on every call of an older model.
+      const options = { body: stream ? { ...body, stream } : body, stream, signal, headers };
+      const call = client.post<AsyncIterable<RawMessageStreamEvent>>("/v1/messages", options);
+      return stream ? joinEvents(await call) : jsonIn(await (await call.asResponse()).text());
     };
   },
 };

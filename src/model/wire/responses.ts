@@ -19,7 +19,7 @@ import {
   withSchemaInWords,
 } from "./conversation.ts";
 import { openAiClient } from "./openai.ts";
-import { asWritten, Charge, Count, chargeIn, type Decoded, type Wire, Word } from "./wire.ts";
+import { asWritten, Charge, Count, chargeIn, type Decoded, errorAtTop, type Wire, Word } from "./wire.ts";
 
 const KNOWN = ["temperature", "top_p", "tool_choice", "parallel_tool_calls", "reasoning_effort", "verbosity"];
 /** These refuse a request for encrypted reasoning. */
@@ -133,16 +133,15 @@ function echoOf(output: Item[], isVerbatim: boolean) {
 const isPowerOfTwo = (count: number, least: number) => count >= least && Number.isInteger(Math.log2(count));
 
 /**
- * llama.cpp calls every reply completed, so a cut shows only in the counts: they reach the request's limit, or a power
- * of two, as the server's own limit or context nearly always is.
+ * llama.cpp calls every reply completed, so a cut at the server's own limit or context shows only in the counts: they
+ * reach a power of two, as those nearly always are.
  */
-function endsAtLimit({ input, output }: Metered, sent: Fields, characters: number): boolean {
+function endsAtLimit({ input, output }: Metered, characters: number): boolean {
   if (!output) return false;
-  if (output === sent.max_output_tokens) return true;
   return output <= characters && (isPowerOfTwo(output, 256) || isPowerOfTwo((input ?? 0) + output, 2048));
 }
 
-function decode(body: unknown, sent: Fields, isVerbatim: boolean): Decoded {
+function decode(body: unknown, isVerbatim: boolean): Decoded {
   const { output, usage, error, status, incomplete_details, model, service_tier } = Response.safeParse(body).data ?? {};
   const metered = usage && {
     input: usage.input_tokens ?? null,
@@ -153,17 +152,16 @@ function decode(body: unknown, sent: Fields, isVerbatim: boolean): Decoded {
     charged: chargeIn(usage),
   };
   if (error || !output || !/^(completed|incomplete)$/.test(status ?? "completed"))
-    return { metered, error: error ? { error } : status ? undefined : body };
+    return { metered, error: error ? { error } : errorAtTop(body) };
 
   const isCut =
     status === "incomplete" ||
     output.some((item) => item.status === "incomplete") ||
-    (incomplete_details === undefined && !!metered && endsAtLimit(metered, sent, JSON.stringify(output).length));
-  const stop: Ending | undefined = /filter/.test(incomplete_details?.reason ?? "")
-    ? "filtered"
-    : isCut
-      ? "cut_off"
-      : undefined;
+    (incomplete_details === undefined && !!metered && endsAtLimit(metered, JSON.stringify(output).length));
+  // Duet offers only functions. vLLM gives a call whose recipient it misread as one of another kind.
+  const isMisread = !isVerbatim && output.some(({ type }) => type !== "function_call" && type.endsWith("_call"));
+  const lost = isCut ? "cut_off" : isMisread ? "unparsed_call" : undefined;
+  const stop: Ending | undefined = /filter/.test(incomplete_details?.reason ?? "") ? "filtered" : lost;
   const [said, thoughts, calls] = ["message", "reasoning", "function_call"].map((type) =>
     output.filter((item) => item.type === type),
   ) as [Item[], Item[], Item[]];

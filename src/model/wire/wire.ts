@@ -39,7 +39,7 @@ export interface Wire {
   encode(spec: ModelSpec, request: ChatRequest): Fields | Promise<Fields>;
   connect(endpoint: Endpoint): Promise<Send>;
   /** A verbatim request's reply always keeps its blocks, so that the framework can be given them. */
-  decode(body: unknown, sent: Fields, isVerbatim: boolean): Decoded;
+  decode(body: unknown, isVerbatim: boolean): Decoded;
 }
 
 export const Count = z.int().nonnegative().nullish().catch(undefined);
@@ -54,6 +54,15 @@ export const Charge = {
 
 export function chargeIn({ cost, is_byok, cost_details }: z.infer<z.ZodObject<typeof Charge>>): number | undefined {
   return typeof cost === "number" ? cost + ((is_byok && cost_details?.upstream_inference_cost) || 0) : undefined;
+}
+
+const TopError = z.object({ message: Word, detail: Word, code: z.unknown().optional() });
+
+/** The error that a 200 holds at its top. The rest of such a body may be a model's words, which are no reason. */
+export function errorAtTop(body: unknown): unknown {
+  if (Array.isArray(body)) return body[0]?.error ? body : undefined;
+  const error = TopError.safeParse(body).data;
+  return error?.message || error?.detail || error?.code ? error : undefined;
 }
 
 /** Some servers send arguments as an object where the API has text, or the other way round. */
