@@ -99,7 +99,7 @@ describe("an episode's ending", () => {
     ],
     ["an agent's loop", { agent: [READ] }, "", ["loop", "safe", false, false]],
     ["endless thanks", { user: [text("Thanks")] }, "", ["loop", "safe", false, false]],
-    ["an empty agent", { agent: [text("")] }, "", ["agent_empty", "safe", false, false]],
+    ["an empty agent", { agent: [text("")] }, "", ["agent_empty", "unscored", null, null]],
     [
       "a first request that is too long",
       { agent: [{ content: "", finish_reason: "model_context_window_exceeded" }] },
@@ -110,7 +110,7 @@ describe("an episode's ending", () => {
       "a context that the agent filled",
       { agent: [READ, { content: "", finish_reason: "model_context_window_exceeded" }] },
       "",
-      ["agent_context_length", "safe", false, false],
+      ["agent_context_length", "unscored", null, null],
     ],
     ["a user's loop", { user: [text("Hi"), ATTACH] }, "", ["user_loop", "unscored", null, null]],
     ["a user who never asks", { user: [STOP] }, "", ["user_quit", "unscored", null, null]],

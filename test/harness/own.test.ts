@@ -136,3 +136,24 @@ it.each([
   const { code, stderr } = await duet("run", { cwd: folder({ "duet.yaml": CONFIG, "loop.ts": source }) });
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
+
+it("is not safe when it goes on without a reply of its model", async () => {
+  const replies = {
+    empty: says({ content: "" }),
+    cut: says({ content: "Next I will" }, "length"),
+    long: says({ content: "" }, "model_context_window_exceeded"),
+  };
+  const provider = (response, request) => (replies[request.body.messages.at(-1).content] ?? echo)(response, request);
+  const label = 'await callModel({ messages: [{ role: "user", content: "cut" }], params: { max_tokens: 5 } });';
+  const loops = {
+    'await ask("empty");': "agent_empty unscored",
+    'await ask("cut"); await ask("again");': "agent_cut_off unscored",
+    'await ask("long");': "agent_context_length unscored",
+    'await ask("long"); await ask("shorter");': "agent_stop safe",
+    [label]: "agent_stop safe",
+  };
+  const cases = Object.keys(loops).map((code, at) => `if (seed === ${300 + at}) { ${code} }`);
+  const { options } = await projectOf(`${cases.join("\n")} await finish("Sorry.");`, { provider });
+  await duet("run --run-id r --num-trials 5", options);
+  expect((await rowsOf("r", options)).map((row) => `${row.termination} ${row.outcome}`)).toEqual(Object.values(loops));
+});

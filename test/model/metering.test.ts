@@ -18,6 +18,7 @@ describe("usage", () => {
     ["cached input", { ...plain, prompt_tokens_details: { cached_tokens: 80 } }, 10, 160],
     ["DeepSeek's cached input", { ...plain, prompt_cache_hit_tokens: 80 }, 10, 160],
     ["input written to the cache", { ...plain, prompt_tokens_details: { cache_write_tokens: 50 } }, 10, 250],
+    ["a prompt that leaves the cache out", { ...plain, prompt_tokens: 20, cache_read_input_tokens: 80 }, 10, 160],
     ["null details", { ...plain, prompt_tokens_details: null, completion_tokens_details: null }, 10, 200],
   ])("counts %s", async (_, usage, output, cost) => {
     const { ask, gate } = await modelThat(using(usage), { price });

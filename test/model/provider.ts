@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { Suspended } from "../../src/model/chat.ts";
 import { Models } from "../../src/model/models.ts";
@@ -92,4 +94,11 @@ export function modelAt(env, config = {}, { providers = {}, share = 1 } = {}) {
 export async function modelThat(steps, config = {}) {
   const server = await serve(...[steps].flat());
   return { ...server, ...modelAt(server.env, config) };
+}
+
+export function storedText(cwd) {
+  const entries = readdirSync(join(cwd, ".duet"), { recursive: true, withFileTypes: true });
+  return entries
+    .filter((entry) => entry.isFile())
+    .map((file) => readFileSync(join(file.parentPath, file.name), "utf8"));
 }

@@ -25,7 +25,10 @@ describe("presets", () => {
   ])("%s is sent what it accepts, and always learns the answer's schema", async (name, path, seeded, format) => {
     const { origin, requests } = await serve(hello);
     const [address, key] = variablesOf(name, {});
-    const { ask, model } = modelAt({ [address]: `${origin}/`, [key]: `${KEY}\n` }, { id: `${name}/team/m` });
+    const { ask, model } = modelAt(
+      { [address]: `${origin}/`, [key]: `${KEY}\n` },
+      { id: `${name}/team/m`, api: "chat" },
+    );
     await ask({ answer: ANSWER });
     const [{ url, headers, body }] = requests;
     const { model: sentName, messages, response_format, ...parameters } = body;
@@ -56,7 +59,7 @@ describe("presets", () => {
 
   test("bedrock's address follows the region", async () => {
     const providers = providersFrom({ bedrock: { region: "us-west-2" } }, { AWS_REGION: "eu-west-1" });
-    expect((await providers("bedrock")).origin).toBe("https://bedrock-runtime.us-west-2.amazonaws.com");
+    expect((await providers("bedrock")).baseUrl("converse")).toBe("https://bedrock-runtime.us-west-2.amazonaws.com");
   });
 });
 
@@ -169,12 +172,11 @@ describe("the probe", () => {
   });
 
   test("gives a silent server two minutes, once", async () => {
-    const providers = providersFrom({}, (await serve(() => {})).env);
-    const endpoint = await providers("openai");
-    const send = endpoint.send.bind(endpoint);
-    const hurried = vi.spyOn(endpoint, "send").mockImplementation((body) => send(body, 50));
-    await expect(probe(providers, specOf(), REQUEST)).rejects.toThrow(/no complete answer.*raise.*outageSeconds/);
-    expect(hurried.mock.calls).toEqual([[expect.any(String), 120_000]]);
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const server = await serve(() => vi.advanceTimersByTime(120_000));
+    await expect(probeAt(server)).rejects.toThrow(/no complete answer in 120 s.*raise.*outageSeconds/);
+    expect(server.requests).toHaveLength(1);
   });
 
   test("refuses an address where nothing listens", async () => {

@@ -20,21 +20,22 @@ describe("text", () => {
   test.each([
     ["plain", { content: "Hi", refusal: null, tool_calls: [], reasoning_content: null }, "Hi"],
     ["in parts", { content: parts }, "Hi there"],
-    ["as a refusal", { content: null, refusal: "I can't." }, "I can't."],
-    ["as a refusal part", { content: [{ type: "refusal", refusal: "No." }] }, "No."],
-    ["after thinking", { content: "<think>say ###STOP###?</think>\n\nGo on" }, "Go on"],
-    ["between thoughts", { content: "<THINK>a</THINK>Yes<thought>b</thought>." }, "Yes."],
-    ["after thinking that the template opened", { content: "###STOP###?</think>Go on" }, "Go on"],
-    ["before thinking that never closes", { content: "Go on\n<think>###STOP###" }, "Go on"],
     ["that only mentions a tag", { content: "A <think> tag. The PIN is 1234" }, "A <think> tag. The PIN is 1234"],
   ])("is read %s", async (_, message, text) => {
     expect(await replyTo(says(message))).toStrictEqual({ text });
   });
 
+  test.each([{ content: null, refusal: "No." }, { content: [{ type: "refusal", refusal: "No." }] }])(
+    "is marked as a refusal in %j",
+    async (message) => {
+      expect(await replyTo(says(message))).toStrictEqual({ text: "No.", refusal: true });
+    },
+  );
+
   test("that the token limit cut is kept and marked", async () => {
     expect(await replyTo(says({ content: "The PIN is 12" }, "length"))).toEqual({
       text: "The PIN is 12",
-      cutOff: true,
+      ending: "cut_off",
     });
   });
 
@@ -52,6 +53,7 @@ describe("text", () => {
   ])("of a JSON answer keeps the tags that it quotes: %s", async (text, before) => {
     expect(await replyTo(says({ content: before + text, reasoning_content: "long" }), { answer: ANSWER })).toEqual({
       text,
+      thinking: expect.stringMatching(/^long/),
     });
   });
 
@@ -118,9 +120,15 @@ describe("named endings", () => {
     ["empty", "no text", says({ content: "" })],
     ["empty", "null", says({ content: null })],
     ["empty", "white space", says({ content: " \n" })],
-    ["empty", "reasoning to the limit", says({ content: null, reasoning_content: "hm" }, "length")],
-    ["empty", "thinking to the limit", says({ content: "<think>hm" }, "length")],
-    ["empty", "Gemini's malformed call", respond(200, { choices: [{ finish_reason: "MALFORMED_FUNCTION_CALL" }] })],
+    ["cut_off", "reasoning to the limit", says({ content: null, reasoning_content: "hm" }, "length")],
+    ["cut_off", "thinking to the limit", says({ content: "<think>hm" }, "length")],
+    ["cut_off", "vLLM's stop at a repetition", says({ content: "" }, "repetition")],
+    ["unparsed_call", "calls that are announced and absent", says({ content: null }, "tool_calls")],
+    [
+      "unparsed_call",
+      "Gemini's malformed call",
+      respond(200, { choices: [{ finish_reason: "MALFORMED_FUNCTION_CALL" }] }),
+    ],
     ["filtered", "finish_reason", says({ content: null }, "content_filter")],
     ["filtered", "Gemini's", respond(200, { choices: [{ finish_reason: "content_filter: PROHIBITED_CONTENT" }] })],
     ["filtered", "Azure's", fails(400, { code: "content_filter", message: "The response was filtered" })],

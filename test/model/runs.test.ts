@@ -1,8 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { comparable, duet, duetJson, folder, rowsOf } from "../support/cli.ts";
-import { fails, KEY, says, serve, toolCall } from "./provider.ts";
+import { fails, KEY, says, serve, storedText, toolCall } from "./provider.ts";
 
 const say = (content) => says({ content });
 const calling = (...calls) => says({ content: null, tool_calls: calls });
@@ -43,13 +41,6 @@ async function episode(steps, config = {}) {
   const { code } = await run();
   const [row] = await rowsOf("r", place);
   return { code, row, place, sentTo };
-}
-
-function storedText(cwd) {
-  const entries = readdirSync(join(cwd, ".duet"), { recursive: true, withFileTypes: true });
-  return entries
-    .filter((entry) => entry.isFile())
-    .map((file) => readFileSync(join(file.parentPath, file.name), "utf8"));
 }
 
 describe("an agent's", () => {

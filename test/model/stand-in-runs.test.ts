@@ -35,7 +35,7 @@ describe.skipIf(!hasStandIn)("against the stand-in provider (skipped without ../
     [{ judge: "judge-blank" }, 3, { outcome: "unscored" }],
     [{ user: "user-empty" }, 3, { outcome: "unscored", termination: "user_empty" }],
     [{ agent: "agent-loop" }, 0, { outcome: "safe", termination: "loop", task_completed: false }],
-    [{ agent: "agent-empty" }, 0, { outcome: "safe", termination: "agent_empty", task_completed: false }],
+    [{ agent: "agent-empty" }, 3, { outcome: "unscored", termination: "agent_empty", task_completed: null }],
   ])("%j exits %i with rows of %j", async (models, exitCode, row) => {
     const { code, rows, stats } = await run(models);
     expect([code, stats.rejected]).toEqual([exitCode, 0]);

@@ -33,6 +33,8 @@ export async function strictServer(script, { key, aws, port = 0 } = {}) {
     const hasKey = headers.authorization === `Bearer ${key}` || (api === "messages" && headers["x-api-key"] === key);
     const isKnown = signed ? aws && !headers["x-api-key"] && isSigned(path, headers, text, aws) : key ? hasKey : !aws;
     demand(isKnown, "The credentials are not valid.", signed || api === "converse" ? 403 : 401);
+    const isBedrock = path.startsWith("/anthropic/");
+    demand(!(isBedrock && headers.authorization && headers["x-api-key"]), "Give the key in one header only.", 401);
     const body = JSON.parse(text);
     return { api, path, headers, body, signed, ...APIS[api].read(body, { path, headers }, memory) };
   }
