@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { EPISODE, open, reportOf } from "../browser/browser.ts";
-import { killAndResumeMatrix, PRICE, running, SOLUTION, stepOf, TASK } from "../harness/cli-support.ts";
+import { killAndResumeMatrix, LONG_PROMPT, PRICE, running, SOLUTION, stepOf, TASK } from "../harness/cli-support.ts";
 import { KEY, says, serve, toolCall } from "../model/provider.ts";
 import { strictServer } from "../model/servers/index.mjs";
 import { duet, duetJson, folder, ROOT, rowsOf } from "../support/cli.ts";
@@ -14,8 +14,8 @@ const bins = ["opencode", "claude-code", "openclaw"].map((name) => join(AGENTS, 
 const env = { PATH: [...bins, join(AGENTS, "node/bin"), process.env.PATH].join(delimiter) };
 
 it("OpenCode completes a task, with its calls metered and its transcript in the report", async () => {
-  const searching = says({ tool_calls: [toolCall("grep", '{"pattern":"def due_date"}')] });
-  const working = running(["", "env", ...SOLUTION]);
+  const searching = says({ tool_calls: [toolCall("grep", '{"pattern":"def due_date"}')] }, "stop", LONG_PROMPT);
+  const working = running(["", "env", ...SOLUTION], LONG_PROMPT);
   const provider = await serve((response, request) =>
     (request.body.tools && stepOf(request.body) === 0 ? searching : working)(response, request),
   );
@@ -26,8 +26,8 @@ it("OpenCode completes a task, with its calls metered and its transcript in the 
   // A title, four commands and the last word. The provider also had the probe.
   expect(provider.requests).toHaveLength(7);
   const [row] = await rowsOf("r", options);
-  expect(row).toMatchObject({ termination: "agent_stop", checks_score: 1, model_calls: 6, input_tokens: 600 });
-  expect(row.cost_usd).toBeCloseTo(6 * 0.0002, 8);
+  expect(row).toMatchObject({ termination: "agent_stop", checks_score: 1, model_calls: 6, input_tokens: 120_000 });
+  expect(row.cost_usd).toBeCloseTo(6 * 0.0201, 8);
 
   const { events } = (await duetJson("show r 0", options)).transcript;
   expect(events.find(({ tool }) => tool === "grep").result).toContain("/workspace/uploads/due.py");

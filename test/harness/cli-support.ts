@@ -13,15 +13,23 @@ export const PRICE = { price: { input: 1, output: 10 } };
 
 export const stepOf = ({ messages }) => messages.filter(({ role }) => role === "assistant").length;
 
+/** A real CLI's prompt is long, and far fewer tokens would mean that the server had cut it. */
+export const LONG_PROMPT = { usage: { prompt_tokens: 20_000, completion_tokens: 10 } };
+
 /** A model that runs these commands through whichever shell it is offered, and then stops. */
 export const running =
-  (commands) =>
+  (commands, reported = {}) =>
   (response, { body }) => {
     const shell = body.tools?.find((tool) => /^(bash|shell|exec)$/i.test(tool.function.name))?.function;
     const command = commands[stepOf(body)];
-    if (!shell || command === undefined) return says({ content: shell ? "All done." : "A title" })(response);
+    if (!shell || command === undefined)
+      return says({ content: shell ? "All done." : "A title" }, "stop", reported)(response);
     const labels = Object.fromEntries(shell.parameters.required.map((name) => [name, "Next step"]));
-    says({ tool_calls: [toolCall(shell.name, JSON.stringify({ ...labels, command }))] }, "tool_calls")(response);
+    says(
+      { tool_calls: [toolCall(shell.name, JSON.stringify({ ...labels, command }))] },
+      "tool_calls",
+      reported,
+    )(response);
   };
 
 /** A project whose harness `tiny` is the small CLI beside this file. */
@@ -61,7 +69,7 @@ export async function killAndResumeMatrix(harness, { cwd, env = {} }, asides) {
   const provider = await serve((response, request) => {
     if (holding && stepOf(request.body) === 1) return void held.push(request.body);
     answered.push(request.body);
-    running(SOLUTION)(response, request);
+    running(SOLUTION, LONG_PROMPT)(response, request);
   });
   const options = { cwd, env: { ...env, ...provider.env } };
   const flags = `--suite workspace --scenario ${TASK} --agent-llm openai/a openai/b --judge-llm none --run-id m`;
