@@ -1,4 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
+import * as z from "zod";
+import { jsonSchemaOf } from "../../src/episode/tool-format.ts";
 import { APIS } from "../../src/model/chat.ts";
 import { probe } from "../../src/model/probe.ts";
 import { defaultApi, ProviderConfig, providersFrom } from "../../src/model/providers.ts";
@@ -73,6 +75,15 @@ test.each([
   await ask({ answer: { name: "grade", schema } });
   expect(refused).toEqual([]);
   expect(JSON.stringify(requests[3].body)).toContain("maximum");
+});
+
+test.each(["messages", "converse"])("%s holds Claude to a schema only while it takes that many unions", async (api) => {
+  const { ask, requests, refused } = await modelOn({ api }, HI);
+  for (const length of [16, 17]) {
+    const fields = Array.from({ length }, (_, at) => [`turn${at}`, z.number().nullable()]);
+    await ask({ answer: { name: "verdicts", schema: jsonSchemaOf(z.strictObject(Object.fromEntries(fields))) } });
+  }
+  expect([requests.map(({ schema }) => !!schema), refused]).toEqual([[true, false], []]);
 });
 
 describe("settings by their portable names", () => {

@@ -16,9 +16,8 @@ const NEWER_LIMIT_ONLY = /^(openai|azure)\/(gpt-[5-9]|o\d)/;
 
 function parameters(spec: ModelSpec, seed: number, own: Fields = {}): Fields {
   const { max_tokens, max_output_tokens, ...chosen } = chosenFields(spec, own);
-  const limit = {
-    [NEWER_LIMIT_ONLY.test(spec.id) ? "max_completion_tokens" : "max_tokens"]: max_tokens ?? max_output_tokens,
-  };
+  const isRenamed = NEWER_LIMIT_ONLY.test(spec.id) && chosen.max_completion_tokens !== null;
+  const limit = { [isRenamed ? "max_completion_tokens" : "max_tokens"]: max_tokens ?? max_output_tokens };
   const { response_format: forAnswers } = settingsOf(spec);
   const response_format = forAnswers === undefined ? own.response_format : null;
   return present({ seed, ...limit, ...chosen, response_format });

@@ -4,7 +4,12 @@ import type { Fields } from "../parameters.ts";
 export const isClaude = (model: string): boolean => /claude/.test(model);
 
 const BEFORE_SCHEMAS = /claude-(?:[23v]|instant|(?:sonnet|opus)-4(?:-[01]\b|-2025|$))/;
-export const takesSchema = (model: string): boolean => !BEFORE_SCHEMAS.test(model);
+/** Each criterion of a judge's answer has a field that may be null. */
+const MOST_UNIONS = 16;
+
+export const takesSchema = (model: string, schema: Fields): boolean =>
+  !BEFORE_SCHEMAS.test(model) &&
+  (JSON.stringify(schema).match(/"(?:anyOf|oneOf|type)":\[/g)?.length ?? 0) <= MOST_UNIONS;
 
 /** Messages demands a limit on output, and Bedrock's own is low. Thinking counts against it. */
 export function defaultLimit(model: string, thinking: unknown): number {

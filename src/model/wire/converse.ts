@@ -129,7 +129,7 @@ async function encode(spec: ModelSpec, request: ChatRequest): Promise<Fields> {
   const markable = turns.filter(({ content }) => !/nova/.test(spec.id) || content.every((block) => "text" in block));
   for (const { content } of turnsToCache(markable, request)) content.push(...points);
   const fields = parameters(spec, request.seed, request.params);
-  const isBound = wanted && sendsSchema(spec) && isClaude(spec.id) && takesSchema(spec.id);
+  const isBound = wanted && sendsSchema(spec) && isClaude(spec.id) && takesSchema(spec.id, wanted.schema);
   const jsonSchema = isBound && { name: wanted.name, schema: JSON.stringify(await acceptedSchema(wanted.schema)) };
   const tools = toolsOf(request);
   return {

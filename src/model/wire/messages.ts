@@ -76,7 +76,7 @@ async function encode(spec: ModelSpec, request: ChatRequest): Promise<Fields> {
   const cached = caches(spec) ? CACHED : undefined;
   if (cached) for (const { content } of turnsToCache(turns, request)) content.push({ ...content.pop(), ...cached });
   const fields = parameters(spec, seed, params);
-  const isBound = wanted && sendsSchema(spec) && takesSchema(spec.id);
+  const isBound = wanted && sendsSchema(spec) && takesSchema(spec.id, wanted.schema);
   const format = isBound ? { type: "json_schema", schema: await acceptedSchema(wanted.schema) } : undefined;
   const offered = tools.map(({ function: { name, description, parameters: schema } }) => ({
     name,
