@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { awsEnv } from "./moto.mjs";
 
+/** Lambda has Node 24, so its logs never hold the notice that the SDK gives on Node 20. */
+const AS_ON_LAMBDA = { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true" };
+
 const failure = (errorType) => ({ error: { errorType, errorMessage: errorType } });
 
 /** Runs the stack's bundled handlers in child processes, which stay warm between invocations. */
@@ -65,7 +68,7 @@ export class Functions {
   #start({ stage, file, env, memoryMb }) {
     const id = `worker-${stage}-${++this.#started}`;
     const child = fork(join(import.meta.dirname, "runtime.mjs"), [file, stage], {
-      env: { ...env, ...awsEnv(this.endpoint), AWS_ACCESS_KEY_ID: id },
+      env: { ...env, ...awsEnv(this.endpoint), ...AS_ON_LAMBDA, AWS_ACCESS_KEY_ID: id },
       execArgv: [`--max-old-space-size=${Math.floor(memoryMb * 0.9)}`],
       silent: true,
     });
