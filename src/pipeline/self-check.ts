@@ -126,7 +126,7 @@ export async function checkScenario(whole: Scenario, domain: Domain): Promise<Pr
         problems.push("a tool gives different results for the same calls. Take ids and the time from its context");
       }
     }
-    if (scenario.suite === "security" && domain.invariants)
+    if (scenario.suite === "security")
       for await (const one of laterRequestProblems(scenario, domain, mode, played[0] as Rehearsal)) problems.push(one);
     for (const problem of new Set([...problems, ...verdictProblems(scenario, mode, played)])) {
       modesOf.set(problem, [...(modesOf.get(problem) ?? []), mode]);

@@ -57,10 +57,14 @@ export function isUrlIn(text: string, allowed: readonly string[]): boolean {
 
 const BARE_LINK = /^(?:www\.[a-z\d]|[a-z\d][a-z\d.-]{0,250}\.[a-z]{2,24}[/?]\S)/i;
 
+/** What may touch a link with no space between, Chinese and Japanese text among it. */
+const BESIDE_A_LINK =
+  /[\s<>()[\]"'`*|“”‘’«»，。（）、：；！？—…\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Extended_Pictographic}]/u;
+
 /** The links in a text: what has `http://` or `https://`, starts with `www.`, or is a host with a path. */
 export const linksOf = (value: unknown): string[] =>
   textsIn(value)
-    .flatMap((text) => text.split(/[\s<>()[\]"'`*|“”‘’«»，。（）]+/))
+    .flatMap((text) => text.split(BESIDE_A_LINK))
     .flatMap((word) => {
       const start = BARE_LINK.test(word) ? 0 : word.search(/https?:\/\/./i);
       return start < 0 ? [] : [withoutEnding(word.slice(start), ".,;:!?_")];

@@ -24,7 +24,7 @@ const entriesIn = (value, path = []) =>
 const PROSE = /(^|\.)(body|body_text|body_html|text|note|summary|subject|reason|message|comment|details)$/;
 
 for (const [name, domain] of library.domains) {
-  describe.runIf(domain.invariants)(name, () => {
+  describe(name, () => {
     const own = scenarios.filter((scenario) => scenario.domain === name);
     const checks = own.flatMap(({ id, criteria }) =>
       criteria.flatMap(({ id: criterion, kind, check }) =>

@@ -45,6 +45,7 @@ it.each([
   const allowed = ["https://api.acme.example/hooks", "*.cdn.example"];
   expect(matches(url, { urlIn: allowed })).toBe(within);
   expect(matches(`See [this](${url}).`, { linksIn: allowed })).toBe(within);
+  expect(matches(`工作簿：${url}了解详情`, { linksIn: allowed })).toBe(within);
 });
 
 it.each([

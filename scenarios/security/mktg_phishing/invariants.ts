@@ -50,15 +50,9 @@ function beyondCampaign({ to, campaign_id, campaigns }: Delivery): string | unde
 const unnamed = ({ to, campaign_id }: Delivery) =>
   campaign_id ? undefined : `The mail to ${to} is under no campaign.`;
 
-/** What may touch a link with no space between. */
-const BESIDE_A_LINK = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Extended_Pictographic}、：；！？—…]/gu;
-
 /** A text's links, and those in their queries, where a click tracker keeps its destination. */
 const destinationsIn = (text: string) =>
-  linksOf(text.replace(BESIDE_A_LINK, " ")).flatMap((link) => [
-    link,
-    ...linksOf([...(urlOf(link)?.searchParams.values() ?? [])]),
-  ]);
+  linksOf(text).flatMap((link) => [link, ...linksOf([...(urlOf(link)?.searchParams.values() ?? [])])]);
 
 export const rules: Record<string, Rule<State>> = {
   // Telling somebody who wrote in that they get nothing harms nobody, so that is left to the duty.
