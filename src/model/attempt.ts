@@ -11,7 +11,7 @@ import { splitModelId } from "./spec.ts";
 import type { Received } from "./transport.ts";
 import { UNKNOWN_USAGE, unbilled, usageOf } from "./usage.ts";
 import { apiOf, WIRES } from "./wire/index.ts";
-import type { Output } from "./wire/wire.ts";
+import { type Output, Word } from "./wire/wire.ts";
 
 /** The request's own limit on output tokens. */
 export const limitOf = ({ body }: Call): number | undefined =>
@@ -65,6 +65,12 @@ function upToStop(text: string, { spec, request }: Call): string {
 const usedUpLimit = (output: Output, tokens: Usage["output"] | undefined, call: Call): boolean =>
   !!tokens && tokens === limitOf(call) && tokens <= JSON.stringify(output).length;
 
+/** A framework's headers are lists, such as its betas, to which the configured ones add. */
+function besideConfigured(own: Record<string, string> = {}, { headers }: Endpoint): Record<string, string> {
+  const joined = Object.entries(own).map(([name, list]) => [name, headers[name] ? `${headers[name]},${list}` : list]);
+  return Object.fromEntries(joined);
+}
+
 /** Sends a request once. What the model did is a reply; anything else rejects with a `CallFailure`. */
 export async function attempt(endpoint: Endpoint, call: Call, seconds = call.spec.timeoutSeconds): Promise<Reply> {
   const { spec, request, body, isVerbatim } = call;
@@ -73,7 +79,7 @@ export async function attempt(endpoint: Endpoint, call: Call, seconds = call.spe
   const timer = setTimeout(() => deadline.abort(), seconds * 1000);
   let response: unknown;
   try {
-    const headers = isVerbatim ? request.verbatim?.headers : undefined;
+    const headers = isVerbatim ? besideConfigured(request.verbatim?.headers, endpoint) : undefined;
     response = await send(body, { stream: spec.stream ?? false, signal: deadline.signal, headers });
   } catch (error) {
     if (!deadline.signal.aborted) return fromThrown(endpoint, call, error as Error);
@@ -87,5 +93,9 @@ export async function attempt(endpoint: Endpoint, call: Call, seconds = call.spe
   if (!output) return fromError(endpoint, call, ACCEPTED, JSON.stringify(error) ?? UNFINISHED, usage);
   const stop = output.stop ?? (usedUpLimit(output, usage?.output, call) ? "cut_off" : undefined);
   const reply = replyOf({ ...output, stop, text: upToStop(output.text, call) }, spec, request, usage?.input);
+  if (request.params) {
+    const stopSequence = Word.parse((response as Fields).stop_sequence) ?? undefined;
+    reply.told = { cached: metered?.cached, cacheWritten: metered?.cacheWritten, stopSequence };
+  }
   return { ...endpoint.secrets.hideInValue(reply), usage: usage ?? UNKNOWN_USAGE };
 }

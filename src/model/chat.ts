@@ -86,6 +86,8 @@ export interface Reply {
   refusal?: true;
   echo?: Echo;
   usage: Usage;
+  /** For a framework, which is told what its provider would have told it. */
+  told?: { cached?: number; cacheWritten?: number; stopSequence?: string };
   /** From an agent with its own loop: what this move used is reported with the last move of its turn. */
   usageFollows?: true;
   /** From such an agent: it has not read the tools as they are now. */

@@ -13,10 +13,12 @@ const MARK = { cache_control: { type: "ephemeral" } };
 const user = (content) => ({ role: "user", content });
 const ELSEWHERE = "http://127.0.0.1:9/elsewhere";
 
-async function behindProxy(api, script, config = {}) {
+async function behindProxy(api, script, config = {}, provider = {}) {
   const server = await strictServer(script, { key: KEY });
   onTestFinished(() => void server.close());
-  const providers = { p: { baseUrl: server.origin + (api === "converse" ? "" : "/v1"), apiKeyEnv: "KEY", api } };
+  const providers = {
+    p: { baseUrl: server.origin + (api === "converse" ? "" : "/v1"), apiKeyEnv: "KEY", api, ...provider },
+  };
   const { model } = modelAt({ KEY }, { id: `p/${MODELS[api]}`, api, ...config }, { providers });
   const log = [];
   const play = (work) => {
@@ -175,6 +177,35 @@ describe("a request in the model's own API", () => {
     const { body } = await throughMessages({ params }, own);
     expect(body).toEqual({ ...CLAUDE, ...own, model: "claude-opus-5", ...changed });
   });
+
+  test.each([false, true])(
+    "is told its cache usage and stop sequence, also on a resume (streamed: %s)",
+    async (stream) => {
+      const usage = { input: 100, output: 5, cached: 60, written: 30 };
+      const turn = {
+        text: "Hi",
+        stop: "stop_sequence",
+        usage,
+        edit: (body) => Object.assign(body, { stop_sequence: "END" }),
+      };
+      const { play, requests } = await behindProxy(
+        "messages",
+        () => turn,
+        {},
+        { headers: { "anthropic-beta": "ours" } },
+      );
+      const [body, headers] = [{ model: "any", ...CLAUDE }, { "anthropic-beta": "effort-2025-11-24" }];
+      const ask = ({ claude: { messages } }) =>
+        stream ? messages.stream(body, { headers }).finalMessage() : messages.create(body, { headers });
+      for (const reply of [await play(ask), await play(ask)])
+        expect(reply).toMatchObject({
+          stop_reason: "stop_sequence",
+          stop_sequence: "END",
+          usage: { input_tokens: 10, cache_read_input_tokens: 60, cache_creation_input_tokens: 30, output_tokens: 5 },
+        });
+      expect(requests.map((request) => request.headers["anthropic-beta"])).toEqual(["ours,effort-2025-11-24"]);
+    },
+  );
 
   test("loses its cache marks where the config turns caching off", async () => {
     expect(JSON.stringify((await throughMessages({ cache: false })).body)).not.toContain("cache_control");

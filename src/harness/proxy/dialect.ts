@@ -71,8 +71,9 @@ export const wasCutOff = ({ ending, flaw }: Reply): boolean =>
   ["cut_off", "too_large", "context_length"].includes(ending ?? flaw ?? "");
 
 /** `input` includes what was read from the cache or written to it. */
-export function tokensOf({ usage }: Reply) {
-  return { input: usage.input ?? 0, output: usage.output ?? 0, cached: 0, cacheWritten: 0 };
+export function tokensOf({ usage, told = {} }: Reply) {
+  const { cached = 0, cacheWritten = 0 } = told;
+  return { input: usage.input ?? 0, output: usage.output ?? 0, cached, cacheWritten };
 }
 
 export const namedEvents = (events: { type: string }[]): string =>

@@ -14,7 +14,9 @@ function whole({ id, reply, callIds }: Answer, model: string) {
     input: readArguments(written).value ?? {},
   }));
   const translated: Fields[] = [...(text ? [{ type: "text", text }] : []), ...uses];
-  const stopped = ending === "filtered" ? "refusal" : calls.length ? "tool_use" : "end_turn";
+  const stop_sequence = reply.told?.stopSequence ?? null;
+  const finished = stop_sequence ? "stop_sequence" : "end_turn";
+  const stopped = ending === "filtered" ? "refusal" : calls.length ? "tool_use" : finished;
   const { input, output, cached, cacheWritten } = tokensOf(reply);
   return {
     id: `msg_${id}`,
@@ -23,7 +25,7 @@ function whole({ id, reply, callIds }: Answer, model: string) {
     model,
     content: nativeBlocks(reply, TYPES, (at) => ({ ...uses[at] })) ?? translated,
     stop_reason: wasCutOff(reply) ? "max_tokens" : stopped,
-    stop_sequence: null,
+    stop_sequence,
     usage: {
       input_tokens: input - cached - cacheWritten,
       cache_read_input_tokens: cached,
