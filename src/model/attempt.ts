@@ -52,7 +52,10 @@ function fromThrown(endpoint: Endpoint, call: Call, thrown: Error & { error?: un
   }
   const { received } = cause;
   if (received.status < 300) return { text: "", ending: "too_large", usage: UNKNOWN_USAGE };
-  return fromError(endpoint, call, received, received.body?.toString() ?? "");
+  const words = received.body?.toString() ?? "";
+  // A failure may be billed too.
+  const { metered } = WIRES[apiOf(call.spec)].decode(jsonIn(words), false);
+  return fromError(endpoint, call, received, words, usageOf(metered, call.spec));
 }
 
 /** Responses has no stop sequences, and a loop that sets them relies on them. */

@@ -39,7 +39,9 @@ export async function probe(providers: Providers, spec: ModelSpec, request: Chat
     // Every episode would end before it began.
     if (ending === "context_length" && limitOf(call)) {
       const reserved = TOKEN_LIMITS.find((name) => spec.params[name]) ?? "max_tokens";
-      throw new InputError(`${spec.id} has no room for its first request. In duet.yaml, lower its params.${reserved}.`);
+      throw new InputError(
+        `${spec.id} has no room for its first request. Raise the server's context size, or lower its params.${reserved} in duet.yaml.`,
+      );
     }
     return billed.input === 0 ? usage : addUsage(billed, usage);
   } catch (error) {

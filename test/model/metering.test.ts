@@ -1,7 +1,7 @@
 import { calcPrice } from "@pydantic/genai-prices";
 import { describe, expect, test } from "vitest";
 import { costOf, withPrice } from "../../src/model/prices.ts";
-import { fails, hello, modelThat, says, specOf } from "./provider.ts";
+import { fails, hello, modelThat, respond, says, specOf } from "./provider.ts";
 
 // A dollar a token makes costs easy to read.
 const price = { input: 1e6, output: 10e6, cachedInput: 0.5e6, cacheWrite: 2e6 };
@@ -41,9 +41,11 @@ describe("usage", () => {
   });
 
   test("includes attempts that failed and were billed, and no others", async () => {
-    const { ask, gate } = await modelThat([says({ content: "H" }, "error"), fails(500, {}), hello], { price });
-    expect((await ask()).usage).toEqual({ input: 200, output: 20, cost: 400 });
-    expect(gate.spent).toBe(400);
+    const billed = respond(500, { error: {}, usage: { prompt_tokens: 100, completion_tokens: 10 } });
+    const steps = [says({ content: "H" }, "error"), fails(500, {}), billed, hello];
+    const { ask, gate } = await modelThat(steps, { price });
+    expect((await ask()).usage).toEqual({ input: 300, output: 30, cost: 600 });
+    expect(gate.spent).toBe(600);
   });
 });
 
