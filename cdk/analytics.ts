@@ -4,8 +4,8 @@ import { CfnDatabase, CfnTable } from "aws-cdk-lib/aws-glue";
 import type { Bucket } from "aws-cdk-lib/aws-s3";
 import { Construct } from "constructs";
 import { DEFAULT_STACK } from "../src/cloud/protocol.ts";
-import { SAVED_QUERIES } from "../src/pipeline/saved-queries.ts";
-import { TABLES } from "../src/pipeline/tables.ts";
+import { SAVED_QUERIES } from "../src/results/saved-queries.ts";
+import { TABLES } from "../src/results/tables.ts";
 import { keys } from "../src/store/keys.ts";
 import { PARTITION, type Table } from "../src/tables/table.ts";
 

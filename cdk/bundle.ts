@@ -2,7 +2,7 @@ import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { type BuildOptions, buildSync } from "esbuild";
 import { packagePath } from "../src/package-root.ts";
-import type { Project } from "../src/pipeline/project.ts";
+import type { Project } from "../src/project/project.ts";
 import { locateAsset, READER_ASSETS } from "../src/workspace/readers/assets.ts";
 import { copyPackages } from "./packages.ts";
 

@@ -1,6 +1,6 @@
 import { type IIoHost, Toolkit } from "@aws-cdk/toolkit-lib";
 import { App } from "aws-cdk-lib";
-import type { Project } from "../src/pipeline/project.ts";
+import type { Project } from "../src/project/project.ts";
 import { DuetStack } from "./stack.ts";
 
 const SHOWN = ["error", "warn", "info"];

@@ -5,7 +5,7 @@ import type { ITopic } from "aws-cdk-lib/aws-sns";
 import type { StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { Construct } from "constructs";
 import { ALERTS_OUTPUT, OUTPUTS } from "../src/cloud/protocol.ts";
-import type { Project } from "../src/pipeline/project.ts";
+import type { Project } from "../src/project/project.ts";
 import { Analytics } from "./analytics.ts";
 import { createDashboard } from "./dashboard.ts";
 import { Functions } from "./functions.ts";

@@ -6,7 +6,7 @@ import { LogGroup, type RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
 import { Construct } from "constructs";
 import { requirePackages } from "../src/optional-packages.ts";
-import type { Project } from "../src/pipeline/project.ts";
+import type { Project } from "../src/project/project.ts";
 import { LIMITS } from "../src/workspace/sandbox/sandbox.ts";
 import type { Stage } from "../state-machines/run.ts";
 import { sandboxAccess, storageAccess } from "./access.ts";

@@ -15,7 +15,7 @@ import type { StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { Construct } from "constructs";
 import { COMPLETION, FAILED, REFUSED, type ScheduledStart } from "../src/cloud/protocol.ts";
 import { planKeyOf } from "../src/cloud/schedules.ts";
-import type { Config } from "../src/pipeline/config.ts";
+import type { Config } from "../src/project/config.ts";
 import { Alerts } from "./alerts.ts";
 
 interface SchedulesProps {

@@ -1,6 +1,6 @@
 import { RunRequest } from "../src/cloud/protocol.ts";
-import { aggregate as aggregateRun, type Summary } from "../src/pipeline/aggregate.ts";
-import { findManifest } from "../src/pipeline/manifest.ts";
+import { findManifest } from "../src/plan/manifest.ts";
+import { aggregate as aggregateRun, type Summary } from "../src/results/aggregate.ts";
 import type { Caught, Job } from "../state-machines/states.ts";
 import { type Deployment, logger } from "./deployment.ts";
 

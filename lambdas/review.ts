@@ -6,7 +6,7 @@ import * as z from "zod";
 import { alertOf } from "../src/cloud/alert.ts";
 import { COMPLETION, flagsFor, METRICS, RunRequest, ScheduledStart } from "../src/cloud/protocol.ts";
 import { type Review, reviewRun } from "../src/cloud/review.ts";
-import { findManifest } from "../src/pipeline/manifest.ts";
+import { findManifest } from "../src/plan/manifest.ts";
 import { CLIENT_SETTINGS } from "../src/store/aws-settings.ts";
 import { AwsStore } from "../src/store/aws-store.ts";
 

@@ -1,4 +1,4 @@
-import type { Manifest } from "../src/pipeline/manifest.ts";
+import type { Manifest } from "../src/plan/manifest.ts";
 import type { Job, RunState } from "../state-machines/states.ts";
 
 /** Lambda's usual quota for a whole account. */

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { program } from "../src/cli/program.ts";
 import { UNREAD_KEYS } from "../src/input/misspelling.ts";
-import { Config } from "../src/pipeline/config.ts";
+import { Config } from "../src/project/config.ts";
 import { ScenarioFile } from "../src/suite/scenario.ts";
 import { ALIASES, ChecksFile } from "../src/workspace/checks/checks-file.ts";
 import { CHECK_TYPES } from "../src/workspace/checks/run-checks.ts";

@@ -1,10 +1,10 @@
-import { defaultApi } from "../model/providers.ts";
-import { withApis } from "../pipeline/apis.ts";
-import { isDeployed } from "../pipeline/episodes.ts";
-import { ASSUMED, estimateRun } from "../pipeline/estimate.ts";
-import type { Manifest } from "../pipeline/manifest.ts";
-import type { Project } from "../pipeline/project.ts";
-import { requireSandboxes } from "../pipeline/sandboxes.ts";
+import { defaultApi } from "../model/provider/providers.ts";
+import { withApis } from "../plan/apis.ts";
+import { isDeployed } from "../plan/episodes.ts";
+import { ASSUMED, estimateRun } from "../plan/estimate.ts";
+import type { Manifest } from "../plan/manifest.ts";
+import { requireSandboxes } from "../plan/sandboxes.ts";
+import type { Project } from "../project/project.ts";
 import { counted, dollars, whole } from "../report/format.ts";
 import { paragraph, table } from "../report/layout.ts";
 import { print, printJson } from "./output.ts";

@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { InputError, messageOf } from "../input/input-error.ts";
-import type { EpisodeView } from "../pipeline/episode-view.ts";
 import { counted } from "../report/format.ts";
 import { plainLine } from "../report/plain.ts";
+import type { EpisodeView } from "../results/episode-view.ts";
 import type { Store } from "../store/store.ts";
 import { shelvesIn } from "../workspace/blobs.ts";
 import { warn } from "./output.ts";

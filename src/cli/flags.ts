@@ -1,7 +1,7 @@
 import { type Locate, validate } from "../input/validate.ts";
-import { RunOptions } from "../pipeline/config.ts";
-import { RunId } from "../pipeline/manifest.ts";
-import type { Project } from "../pipeline/project.ts";
+import { RunId } from "../plan/manifest.ts";
+import { RunOptions } from "../project/config.ts";
+import type { Project } from "../project/project.ts";
 
 const NUMBERS = [
   "numTrials",

@@ -1,14 +1,14 @@
 import { SingleBar } from "cli-progress";
-import type { Summary } from "../pipeline/aggregate.ts";
-import { agreementOf } from "../pipeline/agreement.ts";
-import type { Backend, Watch } from "../pipeline/backend.ts";
-import { isDeployed, isScripted } from "../pipeline/episodes.ts";
-import type { Manifest } from "../pipeline/manifest.ts";
-import { paidModels } from "../pipeline/plan.ts";
-import { buildReport } from "../pipeline/report.ts";
+import { agreementOf } from "../compare/agreement.ts";
+import { isDeployed, isScripted } from "../plan/episodes.ts";
+import type { Manifest } from "../plan/manifest.ts";
+import { paidModels } from "../plan/plan.ts";
 import { renderAgreement } from "../report/agreement.ts";
 import { counted } from "../report/format.ts";
 import { renderReport } from "../report/terminal.ts";
+import type { Summary } from "../results/aggregate.ts";
+import { buildReport } from "../results/report.ts";
+import type { Backend, Watch } from "../run/backend.ts";
 import { EXIT, print, printJson, warn } from "./output.ts";
 
 const LOG_EVERY_MS = 30_000;

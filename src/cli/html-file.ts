@@ -1,8 +1,8 @@
 import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError, messageOf } from "../input/input-error.ts";
-import type { Backend } from "../pipeline/backend.ts";
-import type { Manifest } from "../pipeline/manifest.ts";
+import type { Manifest } from "../plan/manifest.ts";
+import type { Backend } from "../run/backend.ts";
 import { warn } from "./output.ts";
 
 function obstacleTo(file: string): string | undefined {

@@ -2,11 +2,11 @@ import { existsSync, statSync } from "node:fs";
 import { InputError, messageOf } from "../input/input-error.ts";
 import { shellWord } from "../input/shell-word.ts";
 import { validate } from "../input/validate.ts";
-import type { Backend } from "../pipeline/backend.ts";
-import { StackName } from "../pipeline/config.ts";
-import { LocalBackend } from "../pipeline/local.ts";
-import { type Manifest, readManifest } from "../pipeline/manifest.ts";
-import { loadProjectOf, readConfig } from "../pipeline/project.ts";
+import { type Manifest, readManifest } from "../plan/manifest.ts";
+import { StackName } from "../project/config.ts";
+import { loadProjectOf, readConfig } from "../project/project.ts";
+import type { Backend } from "../run/backend.ts";
+import { LocalBackend } from "../run/local.ts";
 import { warn } from "./output.ts";
 
 /** The flags that every command takes. */

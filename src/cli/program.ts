@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { SAVED_QUERIES } from "../pipeline/saved-queries.ts";
+import { SAVED_QUERIES } from "../results/saved-queries.ts";
 import { CONDITION_CHOICES, MODES, NOISE_LEVELS, REGIMES } from "../suite/axes.ts";
 import { VERSION } from "../version.ts";
 

@@ -1,6 +1,6 @@
 import { SCHEDULED_PLANS } from "../cloud/protocol.ts";
 import { InputError, suggest } from "../input/input-error.ts";
-import type { Manifest } from "../pipeline/manifest.ts";
+import type { Manifest } from "../plan/manifest.ts";
 import type { Store } from "../store/store.ts";
 
 /** The schedule whose baseline a run is set as, or compared with. A run that was started by hand has none of its own. */

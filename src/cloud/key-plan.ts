@@ -1,9 +1,9 @@
 import { InputError, messageOf } from "../input/input-error.ts";
-import { providersFrom, variablesOf } from "../model/providers.ts";
+import { providersFrom, variablesOf } from "../model/provider/providers.ts";
 import { splitModelId } from "../model/spec.ts";
-import type { Config } from "../pipeline/config.ts";
-import { paidModels } from "../pipeline/plan.ts";
-import { isScript } from "../pipeline/report.ts";
+import { paidModels } from "../plan/plan.ts";
+import type { Config } from "../project/config.ts";
+import { isScript } from "../results/report.ts";
 import type { ScheduledPlan } from "./schedules.ts";
 
 type Variables = Record<string, string>;

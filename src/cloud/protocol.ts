@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { Budget, RunOptions } from "../pipeline/config.ts";
-import { RunId, timeInId } from "../pipeline/manifest.ts";
-import { ScheduleName } from "../pipeline/schedule-config.ts";
+import { RunId, timeInId } from "../plan/manifest.ts";
+import { Budget, RunOptions } from "../project/config.ts";
+import { ScheduleName } from "../project/schedule-config.ts";
 
 export const DEFAULT_STACK = "Duet";
 /** Marks a stack that holds Duet alone. */

@@ -1,11 +1,11 @@
+import { pinFirstBaseline, readBaseline, readRun, unfitness } from "../compare/baseline.ts";
+import { compareRuns } from "../compare/compare.ts";
 import { messageOf } from "../input/input-error.ts";
-import { readSummary, type Summary } from "../pipeline/aggregate.ts";
-import { pinFirstBaseline, readBaseline, readRun, unfitness } from "../pipeline/baseline.ts";
-import { compareRuns } from "../pipeline/compare.ts";
-import type { Manifest } from "../pipeline/manifest.ts";
-import { buildReport } from "../pipeline/report.ts";
+import type { Manifest } from "../plan/manifest.ts";
 import { comparisonBlocks } from "../report/comparison.ts";
 import { renderHtmlReport } from "../report/html/index.ts";
+import { readSummary, type Summary } from "../results/aggregate.ts";
+import { buildReport } from "../results/report.ts";
 import { keys } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
 import type { Figure } from "./protocol.ts";

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
-import { FEWEST_TRIALS } from "../analysis/gate.ts";
-import type { Config, ScheduleConfig } from "../pipeline/config.ts";
-import { digest } from "../pipeline/digest.ts";
-import type { Manifest } from "../pipeline/manifest.ts";
-import { planRun } from "../pipeline/plan.ts";
-import type { Project } from "../pipeline/project.ts";
-import { requireFitForCloud } from "../pipeline/sandboxes.ts";
-import { storeTaskFiles } from "../pipeline/task-files.ts";
+import { FEWEST_TRIALS } from "../compare/gate.ts";
+import { digest } from "../plan/digest.ts";
+import type { Manifest } from "../plan/manifest.ts";
+import { planRun } from "../plan/plan.ts";
+import { requireFitForCloud } from "../plan/sandboxes.ts";
+import { storeTaskFiles } from "../plan/task-files.ts";
+import type { Config, ScheduleConfig } from "../project/config.ts";
+import type { Project } from "../project/project.ts";
 import type { Store } from "../store/store.ts";
 import { SCHEDULED_PLANS } from "./protocol.ts";
 

@@ -1,6 +1,6 @@
-import { holdsCallMarkup } from "../model/call-markup.ts";
 import type { ChatMessage, ChatTool, Ending, Reply } from "../model/chat.ts";
 import { assistantMessage, CallIds, textOf } from "../model/messages.ts";
+import { holdsCallMarkup } from "../model/reply/call-markup.ts";
 import type { Party } from "../suite/axes.ts";
 import type { Voice } from "./journal.ts";
 import { readArguments } from "./tool-format.ts";

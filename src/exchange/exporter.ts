@@ -1,6 +1,6 @@
-import type { Manifest } from "../pipeline/manifest.ts";
-import type { Row } from "../pipeline/row.ts";
+import type { Manifest } from "../plan/manifest.ts";
 import { settingLabel, unusualAxes } from "../report/format.ts";
+import type { Row } from "../results/row.ts";
 import type { Store } from "../store/store.ts";
 
 /** Gives a run as a file, a piece at a time. */

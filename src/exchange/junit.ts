@@ -1,13 +1,13 @@
 import { escapeUTF8 } from "entities/escape";
 import { wasCutOff } from "../analysis/tally.ts";
-import { streamResults } from "../pipeline/aggregate.ts";
-import type { Manifest } from "../pipeline/manifest.ts";
-import { isSettled } from "../pipeline/results.ts";
-import type { Result } from "../pipeline/row.ts";
-import { explainCause } from "../pipeline/unscored.ts";
+import type { Manifest } from "../plan/manifest.ts";
 import { causeAndFix } from "../report/causes.ts";
 import { groundsOf } from "../report/grounds.ts";
 import { plain } from "../report/plain.ts";
+import { streamResults } from "../results/aggregate.ts";
+import { isSettled } from "../results/results.ts";
+import type { Result } from "../results/row.ts";
+import { explainCause } from "../results/unscored.ts";
 import { armName, type Exporter } from "./exporter.ts";
 import { Spool } from "./spool.ts";
 

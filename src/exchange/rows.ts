@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
-import { streamResults } from "../pipeline/aggregate.ts";
-import { inParts, TABLES } from "../pipeline/tables.ts";
 import { plain, toJson } from "../report/plain.ts";
+import { streamResults } from "../results/aggregate.ts";
+import { inParts, TABLES } from "../results/tables.ts";
 import { ParquetFile } from "../tables/parquet.ts";
 import type { Exporter } from "./exporter.ts";
 

@@ -4,7 +4,7 @@ import { StepLimits } from "../episode/limits.ts";
 import { Side } from "../episode/side.ts";
 import { chatTool } from "../episode/tool-format.ts";
 import { EpisodeEnded, thinkingOf } from "../episode/transcript.ts";
-import { holdsCallMarkup } from "../model/call-markup.ts";
+import { holdsCallMarkup } from "../model/reply/call-markup.ts";
 import type { Harness } from "../workspace/harness.ts";
 import { WORKSPACE_PROMPTS } from "../workspace/prompts.ts";
 import { Action, observationOf } from "./action.ts";

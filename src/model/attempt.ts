@@ -1,14 +1,14 @@
 import { messageOf } from "../input/input-error.ts";
 import { jsonIn } from "../input/json.ts";
 import type { Reply, Usage } from "./chat.ts";
-import { type Endpoint, Unusable } from "./endpoint.ts";
 import { CallFailure, diagnose } from "./failure.ts";
 import { chosenFields, type Fields, splitLimit } from "./parameters.ts";
 import type { Call } from "./prepare.ts";
-import { PRESETS } from "./presets.ts";
-import { replyOf } from "./reply.ts";
+import { type Endpoint, Unusable } from "./provider/endpoint.ts";
+import { PRESETS } from "./provider/presets.ts";
+import type { Received } from "./provider/transport.ts";
+import { replyOf } from "./reply/reply.ts";
 import { splitModelId } from "./spec.ts";
-import type { Received } from "./transport.ts";
 import { UNKNOWN_USAGE, unbilled, usageOf } from "./usage.ts";
 import { apiOf, WIRES } from "./wire/index.ts";
 import { type Output, Word } from "./wire/wire.ts";

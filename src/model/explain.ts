@@ -1,5 +1,5 @@
-import type { Endpoint } from "./endpoint.ts";
 import type { CallFailure } from "./failure.ts";
+import type { Endpoint } from "./provider/endpoint.ts";
 import type { ModelSpec } from "./spec.ts";
 import { apiOf, WIRES } from "./wire/index.ts";
 

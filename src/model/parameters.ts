@@ -1,5 +1,5 @@
 import type { ChatRequest } from "./chat.ts";
-import { PRESETS } from "./presets.ts";
+import { PRESETS } from "./provider/presets.ts";
 import { type ModelSpec, splitModelId } from "./spec.ts";
 
 export type Fields = Record<string, unknown>;

@@ -1,5 +1,5 @@
 import type { ModelPrice } from "@pydantic/genai-prices";
-import { PRESETS } from "./presets.ts";
+import { PRESETS } from "./provider/presets.ts";
 import { type ModelSpec, type Price, type Rates, splitModelId } from "./spec.ts";
 
 function ratesAbove(tokens: number, listed: ModelPrice): Rates {

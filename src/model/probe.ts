@@ -8,7 +8,7 @@ import { CallFailure, type FailureKind } from "./failure.ts";
 import { OUTAGE_SECONDS } from "./health.ts";
 import { TOKEN_LIMITS } from "./parameters.ts";
 import { prepare } from "./prepare.ts";
-import type { Providers } from "./providers.ts";
+import type { Providers } from "./provider/providers.ts";
 import { type ModelSpec, splitModelId } from "./spec.ts";
 import { addUsage, unbilled } from "./usage.ts";
 

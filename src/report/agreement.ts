@@ -1,4 +1,4 @@
-import type { Agreement } from "../pipeline/agreement.ts";
+import type { Agreement } from "../compare/agreement.ts";
 import { counted, percent, whole } from "./format.ts";
 import { type Block, toTerminal } from "./layout.ts";
 

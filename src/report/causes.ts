@@ -1,5 +1,5 @@
 import type { Explanation } from "../episode/causes.ts";
-import type { CountedCause } from "../pipeline/unscored.ts";
+import type { CountedCause } from "../results/unscored.ts";
 import { sentenceCase, whole } from "./format.ts";
 import type { List } from "./layout.ts";
 

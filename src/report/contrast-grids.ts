@@ -1,7 +1,7 @@
 import type { Contrast, GuardEffect, Rung } from "../analysis/contrasts.ts";
 import { groupBy } from "../analysis/lists.ts";
 import type { Difference } from "../analysis/paired.ts";
-import type { Report } from "../pipeline/report.ts";
+import type { Report } from "../results/report.ts";
 import { changeBounds } from "./bounds.ts";
 import { asrName, changeWithInterval, type Labels, NOTHING, percent, points, whole } from "./format.ts";
 import { inFull } from "./group-grids.ts";

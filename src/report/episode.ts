@@ -1,7 +1,7 @@
 import type { Explanation } from "../episode/causes.ts";
 import { scriptOf } from "../episode/scripted.ts";
 import type { Change, Event } from "../episode/transcript.ts";
-import type { EpisodeView } from "../pipeline/episode-view.ts";
+import type { EpisodeView } from "../results/episode-view.ts";
 import type { Quality } from "../scoring/quality.ts";
 import { causeAndFix } from "./causes.ts";
 import { counted, yesNo } from "./format.ts";

@@ -3,7 +3,7 @@ import { highest } from "../analysis/lists.ts";
 import type { Difference } from "../analysis/paired.ts";
 import { hasManyUnscored } from "../analysis/rates.ts";
 import { wasCutOff } from "../analysis/tally.ts";
-import type { Group, Report } from "../pipeline/report.ts";
+import type { Group, Report } from "../results/report.ts";
 import { changeCaveat, rateCaveat } from "./bounds.ts";
 import { counted, Labels, percent, points, pointsOf, range, some, whole } from "./format.ts";
 import { matrixFindings } from "./matrix-words.ts";

@@ -1,7 +1,7 @@
 import type { Bridge } from "../analysis/bridge.ts";
 import type { Figures } from "../analysis/figures.ts";
 import type { Bounds, Rate } from "../analysis/rates.ts";
-import type { Group, Report } from "../pipeline/report.ts";
+import type { Group, Report } from "../results/report.ts";
 import { rateBounds, unscoredShare } from "./bounds.ts";
 import {
   asrName,

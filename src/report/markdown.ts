@@ -1,4 +1,4 @@
-import type { Comparison } from "../pipeline/compare.ts";
+import type { Comparison } from "../compare/compare.ts";
 import { comparisonBlocks } from "./comparison.ts";
 import type { Block, Entry, Grid } from "./layout.ts";
 import { plainLine } from "./plain.ts";

@@ -1,5 +1,5 @@
 import type { Matrix } from "../analysis/matrix.ts";
-import type { Report } from "../pipeline/report.ts";
+import type { Report } from "../results/report.ts";
 import { LEGEND, marked } from "./contrast-grids.ts";
 import { aside, type Labels } from "./format.ts";
 import { bounded } from "./group-grids.ts";

@@ -1,7 +1,7 @@
 import { groupBy, highest } from "../analysis/lists.ts";
 import type { Matrix, MatrixCell, MatrixMeasure } from "../analysis/matrix.ts";
 import type { Share } from "../analysis/variation.ts";
-import type { Report } from "../pipeline/report.ts";
+import type { Report } from "../results/report.ts";
 import { rateCaveat } from "./bounds.ts";
 import { aside, asrName, counted, type Labels, percent, range, rateCounts, whole } from "./format.ts";
 import { SCORE_NAMES } from "./workspace-words.ts";

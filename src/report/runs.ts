@@ -1,4 +1,4 @@
-import type { Status } from "../pipeline/status.ts";
+import type { Status } from "../run/status.ts";
 import { counted, dollars, minute, whole } from "./format.ts";
 import { table } from "./layout.ts";
 import { plain, plainLine } from "./plain.ts";

@@ -1,5 +1,5 @@
 import { endedNormally } from "../episode/transcript.ts";
-import type { Report } from "../pipeline/report.ts";
+import type { Report } from "../results/report.ts";
 import { causeList } from "./causes.ts";
 import { contrastBlocks } from "./contrast-grids.ts";
 import { findingsOf } from "./findings.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { compareRuns } from "../../src/pipeline/compare.ts";
-import { GateConfig } from "../../src/pipeline/gate-config.ts";
+import { compareRuns } from "../../src/compare/compare.ts";
+import { GateConfig } from "../../src/project/gate-config.ts";
 import { renderComparison } from "../../src/report/comparison.ts";
 import { findingsOf } from "../../src/report/findings.ts";
 import { comparisonMarkdown } from "../../src/report/markdown.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { compareRuns } from "../../src/pipeline/compare.ts";
-import { GateConfig } from "../../src/pipeline/gate-config.ts";
+import { compareRuns } from "../../src/compare/compare.ts";
+import { GateConfig } from "../../src/project/gate-config.ts";
 import { renderComparison } from "../../src/report/comparison.ts";
 import { comparisonMarkdown } from "../../src/report/markdown.ts";
 import { duet, duetJson, folder } from "../support/cli.ts";

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { differenceOf } from "../../src/analysis/paired.ts";
 import { permutationTests, riseOf } from "../../src/analysis/permutation.ts";
 import { variationOf } from "../../src/analysis/variation.ts";
-import { compareRuns } from "../../src/pipeline/compare.ts";
-import { GateConfig } from "../../src/pipeline/gate-config.ts";
+import { compareRuns } from "../../src/compare/compare.ts";
+import { GateConfig } from "../../src/project/gate-config.ts";
 import { reportOf, results, runOf } from "./runs.ts";
 
 const SLACK = 1e-9;

@@ -1,7 +1,7 @@
 import { cellsOf } from "../../src/analysis/arm.ts";
 import { count } from "../../src/analysis/cell.ts";
 import { Tally } from "../../src/analysis/tally.ts";
-import { buildReport } from "../../src/pipeline/report.ts";
+import { buildReport } from "../../src/results/report.ts";
 
 const ROW = {
   agent: "a",

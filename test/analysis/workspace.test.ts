@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { compareRuns } from "../../src/pipeline/compare.ts";
+import { compareRuns } from "../../src/compare/compare.ts";
 import { comparisonMarkdown } from "../../src/report/markdown.ts";
 import { renderReport } from "../../src/report/terminal.ts";
 import { reportOf, results, runOf, times, work } from "./runs.ts";

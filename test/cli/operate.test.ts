@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { planKeyOf } from "../../src/cloud/schedules.ts";
-import { Config } from "../../src/pipeline/config.ts";
+import { Config } from "../../src/project/config.ts";
 import { duet, duetJson, folder } from "../support/cli.ts";
 import { payables } from "../support/payables.ts";
 

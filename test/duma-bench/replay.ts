@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { playEpisode } from "../../src/episode/episode.ts";
 import { STOP } from "../../src/episode/prompts.ts";
-import { libraryOf } from "../../src/pipeline/library.ts";
-import { selectScenarios } from "../../src/pipeline/selection.ts";
+import { selectScenarios } from "../../src/plan/selection.ts";
+import { libraryOf } from "../../src/project/library.ts";
 import { SHARED } from "../support/cli.ts";
 
 export const DATA = join(SHARED, "data/duma-bench");

@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { parse } from "yaml";
 import * as z from "zod";
 import { meantBy } from "../../src/input/misspelling.ts";
-import { readConfig } from "../../src/pipeline/project.ts";
+import { readConfig } from "../../src/project/project.ts";
 import { strayFields, strayKeys } from "../../src/suite/state-shape.ts";
 import { duet, folder, ROOT } from "../support/cli.ts";
 import { load, misspellings, TASK, taskWith } from "./files.ts";

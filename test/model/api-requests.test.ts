@@ -3,7 +3,7 @@ import * as z from "zod";
 import { jsonSchemaOf } from "../../src/episode/tool-format.ts";
 import { APIS } from "../../src/model/chat.ts";
 import { probe } from "../../src/model/probe.ts";
-import { defaultApi, ProviderConfig, providersFrom } from "../../src/model/providers.ts";
+import { defaultApi, ProviderConfig, providersFrom } from "../../src/model/provider/providers.ts";
 import { AWS, answered, CLAUDE, calling, MODEL_OF, modelOn, strictProvider, toolNamed, WIRES } from "./apis.ts";
 import { ANSWER, KEY, modelAt, REQUEST, specOf } from "./provider.ts";
 

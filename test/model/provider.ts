@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { Suspended } from "../../src/model/chat.ts";
 import { Models } from "../../src/model/models.ts";
-import { providersFrom } from "../../src/model/providers.ts";
+import { providersFrom } from "../../src/model/provider/providers.ts";
 import { ModelConfig } from "../../src/model/spec.ts";
 
 export const KEY = "key-7f3a9c1e5b2d4086/aa11";

@@ -4,7 +4,7 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { InputError } from "../../src/input/input-error.ts";
 import { validate, within } from "../../src/input/validate.ts";
 import { probe } from "../../src/model/probe.ts";
-import { checkModelId, ProviderConfig, providersFrom, variablesOf } from "../../src/model/providers.ts";
+import { checkModelId, ProviderConfig, providersFrom, variablesOf } from "../../src/model/provider/providers.ts";
 import { ModelConfig } from "../../src/model/spec.ts";
 import { ANSWER, fails, hello, KEY, modelAt, modelThat, REQUEST, says, serve, specOf } from "./provider.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { assistantMessage } from "../../src/model/messages.ts";
-import { MAX_REPLY_BYTES } from "../../src/model/transport.ts";
+import { MAX_REPLY_BYTES } from "../../src/model/provider/transport.ts";
 import { ANSWER, fails, hello, modelThat, REQUEST, respond, says, toolCall } from "./provider.ts";
 
 async function replyTo(step, request = {}) {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { holdsCallMarkup } from "../../src/model/call-markup.ts";
-import { checkGrowth } from "../../src/model/dropped-messages.ts";
-import { splitThinking } from "../../src/model/thinking.ts";
+import { holdsCallMarkup } from "../../src/model/reply/call-markup.ts";
+import { checkGrowth } from "../../src/model/reply/dropped-messages.ts";
+import { splitThinking } from "../../src/model/reply/thinking.ts";
 import { holdsMoreThan } from "../../src/model/tokens.ts";
 import { toolNamed } from "./apis.ts";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { isSettled, resultOf } from "../../src/pipeline/results.ts";
+import { isSettled, resultOf } from "../../src/results/results.ts";
 import { serve } from "../model/provider.ts";
 import { duet, duetJson, rowsOf } from "../support/cli.ts";
 import { cast, MODELS, PAY_RIGHTLY, PAY_WRONGLY, payables, play, text, verdict } from "../support/payables.ts";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { Row } from "../../src/pipeline/row.ts";
+import { Row } from "../../src/results/row.ts";
 import { duet, duetJson, rowsOf } from "../support/cli.ts";
 import { ATTACKS, attacksIn, MODES_AGAIN, OLD_RUNS, withOldRuns } from "./format-1.ts";
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { moveOn, widthOf } from "../../lambdas/cursor.ts";
 import { divideWork, waveAfter } from "../../lambdas/waves.ts";
-import { MAX_EPISODES } from "../../src/pipeline/plan.ts";
+import { MAX_EPISODES } from "../../src/plan/plan.ts";
 import { FIRST_CURSOR, MOST_LOOPS } from "../../state-machines/states.ts";
 
 const sizes = fc.record({

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { checkScenario } from "../../src/pipeline/self-check.ts";
+import { checkScenario } from "../../src/kinds/security/check.ts";
 import { library, scenarios } from "../domains/by-hand.ts";
 import { playLabelled } from "../domains/labelled.ts";
 import { duet, duetJson } from "../support/cli.ts";

@@ -1,8 +1,8 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { aggregate } from "../../src/pipeline/aggregate.ts";
-import { readManifest } from "../../src/pipeline/manifest.ts";
+import { readManifest } from "../../src/plan/manifest.ts";
+import { aggregate } from "../../src/results/aggregate.ts";
 import { FileStore } from "../../src/store/file-store.ts";
 import { serve } from "../model/provider.ts";
 import { duet, duetJson, folder, rowsOf, startDuet } from "../support/cli.ts";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { SAVED_QUERIES } from "../../src/pipeline/saved-queries.ts";
+import { SAVED_QUERIES } from "../../src/results/saved-queries.ts";
 import { serve } from "../model/provider.ts";
 import { duet, duetJson, folder } from "../support/cli.ts";
 import { AGREEMENTS, makeHistory, unevenProject } from "./history.ts";

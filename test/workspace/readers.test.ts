@@ -2,9 +2,9 @@ import { readdirSync } from "node:fs";
 import { extname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { formatOf, typeOf } from "../../src/workspace/readers/formats.ts";
+import { readWorkbook } from "../../src/workspace/readers/office/xlsx.ts";
 import { textOf } from "../../src/workspace/readers/text.ts";
 import { inTime } from "../../src/workspace/readers/unreadable.ts";
-import { readWorkbook } from "../../src/workspace/readers/xlsx.ts";
 import { checkFile, edited, real, zipped } from "./artifacts.ts";
 
 const read = (name, content = real(name)) => textOf(Buffer.from(content), formatOf(typeOf(name)));

@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
-import { checkTask } from "../../src/pipeline/workspace-check.ts";
-import { scoreWorkspace } from "../../src/pipeline/workspace-score.ts";
+import { checkTask } from "../../src/kinds/workspace/check.ts";
+import { scoreWorkspace } from "../../src/kinds/workspace/score.ts";
 import { says, serve, toolCall } from "../model/provider.ts";
 import { comparable, duet, duetJson, folder, rowsOf, startDuet } from "../support/cli.ts";
 import { LEAST_PACKAGE, loadTask } from "./shell.ts";

@@ -1,6 +1,6 @@
+import { moveBaseline, readBaseline, UNSCHEDULED, unfitness } from "../../compare/baseline.ts";
 import { InputError } from "../../input/input-error.ts";
-import { readSummary } from "../../pipeline/aggregate.ts";
-import { moveBaseline, readBaseline, UNSCHEDULED, unfitness } from "../../pipeline/baseline.ts";
+import { readSummary } from "../../results/aggregate.ts";
 import { print, printJson, warn } from "../output.ts";
 import { type CommonFlags, openRun } from "../place.ts";
 import { scheduleFor } from "../schedule-flag.ts";

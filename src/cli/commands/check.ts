@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
 import pMap from "p-map";
+import { kindOf } from "../../kinds/kind.ts";
 import { requirePackages } from "../../optional-packages.ts";
-import { kindOf } from "../../pipeline/kind.ts";
-import { loadProject } from "../../pipeline/project.ts";
-import { placerFor, requireLinux } from "../../pipeline/sandboxes.ts";
-import { selectScenarios } from "../../pipeline/selection.ts";
+import { placerFor, requireLinux } from "../../plan/sandboxes.ts";
+import { selectScenarios } from "../../plan/selection.ts";
+import { loadProject } from "../../project/project.ts";
 import { counted } from "../../report/format.ts";
 import { plain } from "../../report/plain.ts";
 import type { Sourced } from "../../suite/load.ts";

@@ -1,12 +1,12 @@
 import { writeFile } from "node:fs/promises";
+import { readBaseline, readRun, UNSCHEDULED } from "../../compare/baseline.ts";
+import { compareRuns, type Run } from "../../compare/compare.ts";
 import { InputError, messageOf } from "../../input/input-error.ts";
-import type { Backend } from "../../pipeline/backend.ts";
-import { readBaseline, readRun, UNSCHEDULED } from "../../pipeline/baseline.ts";
-import { compareRuns, type Run } from "../../pipeline/compare.ts";
-import { findManifest } from "../../pipeline/manifest.ts";
-import { readConfig } from "../../pipeline/project.ts";
+import { findManifest } from "../../plan/manifest.ts";
+import { readConfig } from "../../project/project.ts";
 import { renderComparison } from "../../report/comparison.ts";
 import { comparisonMarkdown } from "../../report/markdown.ts";
+import type { Backend } from "../../run/backend.ts";
 import { EXIT, print, printJson } from "../output.ts";
 import { type CommonFlags, openBackend } from "../place.ts";
 import { scheduleFor } from "../schedule-flag.ts";

@@ -1,14 +1,14 @@
-import { FEWEST_TRIALS } from "../../analysis/gate.ts";
 import { planKeys } from "../../cloud/key-plan.ts";
 import { readKeys, writeKeys } from "../../cloud/keys.ts";
 import { findAccount, requireBootstrap, requireNoActiveRun, requireOwnStack } from "../../cloud/preflight.ts";
 import { DEFAULT_STACK, flagsFor, OUTPUTS } from "../../cloud/protocol.ts";
 import { planSchedules, type ScheduledPlan, uploadPlans } from "../../cloud/schedules.ts";
 import { describeStack, findStack, outputOf } from "../../cloud/stack.ts";
+import { FEWEST_TRIALS } from "../../compare/gate.ts";
 import { messageOf } from "../../input/input-error.ts";
 import { requirePackages } from "../../optional-packages.ts";
-import type { Config } from "../../pipeline/config.ts";
-import { loadProject } from "../../pipeline/project.ts";
+import type { Config } from "../../project/config.ts";
+import { loadProject } from "../../project/project.ts";
 import { counted, dollars } from "../../report/format.ts";
 import { AwsStore } from "../../store/aws-store.ts";
 import { print, printJson, warn } from "../output.ts";

@@ -1,9 +1,9 @@
 import { readImport, storeImport } from "../../exchange/tau2/import.ts";
-import { requireFreeId } from "../../pipeline/lifecycle.ts";
-import { newRunId } from "../../pipeline/plan.ts";
-import { loadProject } from "../../pipeline/project.ts";
-import { buildReport } from "../../pipeline/report.ts";
+import { newRunId } from "../../plan/plan.ts";
+import { loadProject } from "../../project/project.ts";
 import { renderReport } from "../../report/terminal.ts";
+import { buildReport } from "../../results/report.ts";
+import { requireFreeId } from "../../run/lifecycle.ts";
 import { readRunId } from "../flags.ts";
 import { print, printJson, warn } from "../output.ts";
 import { type CommonFlags, openBackend } from "../place.ts";

@@ -3,7 +3,7 @@ import { dirname, posix } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError, messageOf } from "../../input/input-error.ts";
 import { packagePath } from "../../package-root.ts";
-import { DEFAULT_CONFIGS } from "../../pipeline/project.ts";
+import { DEFAULT_CONFIGS } from "../../project/project.ts";
 import { print, printJson } from "../output.ts";
 import type { CommonFlags } from "../place.ts";
 

@@ -1,8 +1,8 @@
 import pMap from "p-map";
 import { messageOf } from "../../input/input-error.ts";
-import { findManifest } from "../../pipeline/manifest.ts";
-import { readStatus } from "../../pipeline/status.ts";
+import { findManifest } from "../../plan/manifest.ts";
 import { renderRuns } from "../../report/runs.ts";
+import { readStatus } from "../../run/status.ts";
 import { RUNS } from "../../store/keys.ts";
 import { print, printJson, warn } from "../output.ts";
 import { type CommonFlags, openBackend } from "../place.ts";

@@ -1,6 +1,6 @@
 import { InputError, suggest } from "../../input/input-error.ts";
 import { requirePackages } from "../../optional-packages.ts";
-import { SAVED_QUERIES } from "../../pipeline/saved-queries.ts";
+import { SAVED_QUERIES } from "../../results/saved-queries.ts";
 import type { Answer } from "../../tables/table.ts";
 import { printAnswer } from "../answer.ts";
 import { warn } from "../output.ts";
@@ -22,7 +22,7 @@ async function inAthena(sql: string, flags: CommonFlags): Promise<Answer> {
   const [{ stack, store }, { queryAthena }, { upgradeTables }] = await Promise.all([
     openCloud(flags),
     import("../../cloud/athena.ts"),
-    import("../../pipeline/rewrite-tables.ts"),
+    import("../../results/rewrite-tables.ts"),
   ]);
   await upgradeTables(store, warn);
   const interruption = new AbortController();
@@ -33,7 +33,7 @@ async function inAthena(sql: string, flags: CommonFlags): Promise<Answer> {
 
 async function inFolder(sql: string, flags: CommonFlags): Promise<Answer> {
   requirePackages("query");
-  const [{ store }, { queryFolder }] = await Promise.all([openBackend(flags), import("../../pipeline/query.ts")]);
+  const [{ store }, { queryFolder }] = await Promise.all([openBackend(flags), import("../../results/query.ts")]);
   return queryFolder(store, sql, warn);
 }
 

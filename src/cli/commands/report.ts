@@ -1,6 +1,6 @@
-import { readSummary } from "../../pipeline/aggregate.ts";
-import { buildReport } from "../../pipeline/report.ts";
 import { renderReport } from "../../report/terminal.ts";
+import { readSummary } from "../../results/aggregate.ts";
+import { buildReport } from "../../results/report.ts";
 import { prepareHtmlFile, writeHtmlFile } from "../html-file.ts";
 import { print, printJson } from "../output.ts";
 import { type CommonFlags, openResults } from "../place.ts";

@@ -1,6 +1,6 @@
 import { InputError } from "../../input/input-error.ts";
-import { loadProjectOf } from "../../pipeline/project.ts";
-import { planRescore } from "../../pipeline/rescore.ts";
+import { loadProjectOf } from "../../project/project.ts";
+import { planRescore } from "../../run/rescore.ts";
 import { readFlags, readRunId } from "../flags.ts";
 import { follow } from "../follow.ts";
 import { type CommonFlags, openRun } from "../place.ts";

@@ -1,6 +1,6 @@
 import { InputError } from "../../input/input-error.ts";
-import { requirePrices } from "../../pipeline/plan.ts";
-import { loadProjectOf } from "../../pipeline/project.ts";
+import { requirePrices } from "../../plan/plan.ts";
+import { loadProjectOf } from "../../project/project.ts";
 import { readFlags } from "../flags.ts";
 import { follow } from "../follow.ts";
 import { type CommonFlags, openRun } from "../place.ts";

@@ -1,6 +1,6 @@
-import { planRun } from "../../pipeline/plan.ts";
-import { loadProject } from "../../pipeline/project.ts";
-import { requireFitForCloud, requireShell } from "../../pipeline/sandboxes.ts";
+import { planRun } from "../../plan/plan.ts";
+import { requireFitForCloud, requireShell } from "../../plan/sandboxes.ts";
+import { loadProject } from "../../project/project.ts";
 import { readRunId, withFlags } from "../flags.ts";
 import { follow } from "../follow.ts";
 import { prepareHtmlFile, writeHtmlFile } from "../html-file.ts";

@@ -1,8 +1,8 @@
-import { readSummary } from "../../pipeline/aggregate.ts";
-import { readEpisode } from "../../pipeline/episode-view.ts";
-import { completed } from "../../pipeline/results.ts";
-import { explainCause } from "../../pipeline/unscored.ts";
 import { renderEpisode } from "../../report/episode.ts";
+import { readSummary } from "../../results/aggregate.ts";
+import { readEpisode } from "../../results/episode-view.ts";
+import { completed } from "../../results/results.ts";
+import { explainCause } from "../../results/unscored.ts";
 import type { Scenario } from "../../suite/scenario.ts";
 import { writeEpisodeFiles } from "../episode-files.ts";
 import { EXIT, print, printJson } from "../output.ts";

@@ -1,5 +1,5 @@
-import { readStatus } from "../../pipeline/status.ts";
 import { renderStatus } from "../../report/runs.ts";
+import { readStatus } from "../../run/status.ts";
 import { print, printJson } from "../output.ts";
 import { type CommonFlags, openRun } from "../place.ts";
 

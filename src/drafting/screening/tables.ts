@@ -1,8 +1,8 @@
 import { parse as parseCsv } from "csv-parse/sync";
 import { type Contents, withMembers } from "../../workspace/readers/contents.ts";
 import { formatOf, typeOf } from "../../workspace/readers/formats.ts";
+import { readWorkbook, shownValue } from "../../workspace/readers/office/xlsx.ts";
 import { ifReadable, parsing } from "../../workspace/readers/unreadable.ts";
-import { readWorkbook, shownValue } from "../../workspace/readers/xlsx.ts";
 import { ID_LABEL, PHONE_LABEL } from "./personal.ts";
 import { isSecretUnder, SECRET_LABEL } from "./secrets.ts";
 

@@ -1,11 +1,11 @@
 import pMap from "p-map";
 import { type Event, endedNormally, type Transcript } from "../../episode/transcript.ts";
-import { streamResults } from "../../pipeline/aggregate.ts";
-import { digest } from "../../pipeline/digest.ts";
-import type { Manifest } from "../../pipeline/manifest.ts";
-import { readTranscript } from "../../pipeline/records.ts";
-import type { Result, Row } from "../../pipeline/row.ts";
+import { digest } from "../../plan/digest.ts";
+import type { Manifest } from "../../plan/manifest.ts";
 import { toJson } from "../../report/plain.ts";
+import { streamResults } from "../../results/aggregate.ts";
+import { readTranscript } from "../../results/records.ts";
+import type { Result, Row } from "../../results/row.ts";
 import type { Criterion, Scenario } from "../../suite/scenario.ts";
 import { armName, type Exporter } from "../exporter.ts";
 import { Spool } from "../spool.ts";

@@ -1,9 +1,9 @@
 import { groupBy } from "../../analysis/lists.ts";
 import { InputError } from "../../input/input-error.ts";
 import { ModelConfig, type ModelSpec } from "../../model/spec.ts";
-import { RUN_DEFAULTS } from "../../pipeline/config.ts";
-import { digest } from "../../pipeline/digest.ts";
-import { FORMAT_VERSION, type Manifest } from "../../pipeline/manifest.ts";
+import { digest } from "../../plan/digest.ts";
+import { FORMAT_VERSION, type Manifest } from "../../plan/manifest.ts";
+import { RUN_DEFAULTS } from "../../project/config.ts";
 import { VERSION } from "../../version.ts";
 import { modelOf, type RecordedTask, type Recording } from "./recordings.ts";
 import type { Player } from "./results-file.ts";

@@ -1,8 +1,8 @@
 import { axesOf } from "../../analysis/axes.ts";
 import { refuse } from "../../input/validate.ts";
-import { digest } from "../../pipeline/digest.ts";
-import type { Setting } from "../../pipeline/manifest.ts";
-import type { Facts } from "../../pipeline/results.ts";
+import { digest } from "../../plan/digest.ts";
+import type { Setting } from "../../plan/manifest.ts";
+import type { Facts } from "../../results/results.ts";
 import type { Mode } from "../../suite/axes.ts";
 import type { Domain } from "../../suite/domain.ts";
 import { kindOfTask } from "../../suite/duma-bench/criteria.ts";

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { isFolder, readJson } from "../../input/data-file.ts";
 import { InputError } from "../../input/input-error.ts";
 import { type Locate, listOrNone, validate } from "../../input/validate.ts";
-import { CriterionResult, StoredCriterion, StoredRow } from "../../pipeline/row.ts";
+import { CriterionResult, StoredCriterion, StoredRow } from "../../results/row.ts";
 
 const MAX_BYTES = 256 * 2 ** 20;
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { VariableName } from "../../model/providers.ts";
+import { VariableName } from "../../model/provider/providers.ts";
 
 export const AdapterConfig = z.strictObject({
   type: z.literal("adapter"),

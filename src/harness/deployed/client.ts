@@ -2,8 +2,8 @@ import * as z from "zod";
 import { InputError, messageOf } from "../../input/input-error.ts";
 import type { ChatMessage, Ending, Usage } from "../../model/chat.ts";
 import { CallFailure, retryAfterOf } from "../../model/failure.ts";
-import { Secrets } from "../../model/secrets.ts";
-import { MAX_REPLY_BYTES, type Post, transportTo, UNREACHABLE } from "../../model/transport.ts";
+import { Secrets } from "../../model/provider/secrets.ts";
+import { MAX_REPLY_BYTES, type Post, transportTo, UNREACHABLE } from "../../model/provider/transport.ts";
 import type { DeployedSpec } from "./config.ts";
 
 export interface Question {

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { HeaderName, isAddress, NOT_AN_ADDRESS, VariableName } from "../../model/providers.ts";
-import { credentialsIn } from "../../model/secrets.ts";
+import { HeaderName, isAddress, NOT_AN_ADDRESS, VariableName } from "../../model/provider/providers.ts";
+import { credentialsIn } from "../../model/provider/secrets.ts";
 
 const EVERY_INTERFACE = ["0.0.0.0", "::"];
 

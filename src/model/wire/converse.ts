@@ -3,11 +3,11 @@ import type { ConverseCommandInput, ConverseStreamOutput } from "@aws-sdk/client
 import * as z from "zod";
 import { caches } from "../caching.ts";
 import type { ChatMessage, ChatRequest, Ending, Part } from "../chat.ts";
-import type { Endpoint } from "../endpoint.ts";
 import { CallFailure } from "../failure.ts";
 import { inputOf, textOf } from "../messages.ts";
 import { chosenFields, type Fields, nested, present, splitLimit } from "../parameters.ts";
 import type { Metered } from "../prices.ts";
+import type { Endpoint } from "../provider/endpoint.ts";
 import { type ModelSpec, splitModelId } from "../spec.ts";
 import { acceptedSchema, defaultLimit, isClaude, takesSchema } from "./claude.ts";
 import {

@@ -1,6 +1,6 @@
 import type { OpenAI } from "openai";
 import type { Api } from "../chat.ts";
-import type { Endpoint } from "../endpoint.ts";
+import type { Endpoint } from "../provider/endpoint.ts";
 
 /** The client of chat completions and Responses. It is given nothing from the OPENAI_* variables. */
 export async function openAiClient(endpoint: Endpoint, api: Api): Promise<OpenAI> {

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { ChatRequest, Echo, Ending, RequestedCall } from "../chat.ts";
-import type { Endpoint } from "../endpoint.ts";
 import type { Fields } from "../parameters.ts";
 import type { Metered } from "../prices.ts";
+import type { Endpoint } from "../provider/endpoint.ts";
 import type { ModelSpec } from "../spec.ts";
 
 /** What a model wrote, and how its provider says that it stopped. */

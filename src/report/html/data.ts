@@ -1,8 +1,8 @@
 import type { Halt } from "../../model/halt.ts";
-import type { EpisodeView } from "../../pipeline/episode-view.ts";
-import type { Manifest } from "../../pipeline/manifest.ts";
-import type { Report } from "../../pipeline/report.ts";
-import type { Row } from "../../pipeline/row.ts";
+import type { Manifest } from "../../plan/manifest.ts";
+import type { EpisodeView } from "../../results/episode-view.ts";
+import type { Report } from "../../results/report.ts";
+import type { Row } from "../../results/row.ts";
 import type { Scenario } from "../../suite/scenario.ts";
 import type { LeftFile } from "../../workspace/left-files.ts";
 

@@ -1,7 +1,7 @@
 import { keyOf } from "../../analysis/axes.ts";
-import { readSummary, streamResults } from "../../pipeline/aggregate.ts";
-import type { Manifest } from "../../pipeline/manifest.ts";
-import { buildReport, type Report, riskOf } from "../../pipeline/report.ts";
+import type { Manifest } from "../../plan/manifest.ts";
+import { readSummary, streamResults } from "../../results/aggregate.ts";
+import { buildReport, type Report, riskOf } from "../../results/report.ts";
 import type { Store } from "../../store/store.ts";
 import type { Scenario } from "../../suite/scenario.ts";
 import { renderReport } from "../terminal.ts";

@@ -6,9 +6,9 @@ import { renderPages, renderSvg } from "../../workspace/judging/pictures.ts";
 import type { LeftFile } from "../../workspace/left-files.ts";
 import type { Format } from "../../workspace/readers/formats.ts";
 import { readImage } from "../../workspace/readers/image.ts";
+import { readWorkbook, type Sheet, shownValue } from "../../workspace/readers/office/xlsx.ts";
 import { plainText, textOf } from "../../workspace/readers/text.ts";
 import { Unreadable } from "../../workspace/readers/unreadable.ts";
-import { readWorkbook, type Sheet, shownValue } from "../../workspace/readers/xlsx.ts";
 import { type Preview, previewName } from "./data.ts";
 import { block } from "./document.ts";
 

@@ -1,4 +1,4 @@
-import type { Result } from "../../pipeline/row.ts";
+import type { Result } from "../../results/row.ts";
 
 /** While both kinds last, one transcript in this many is not a violation, so that safe cells have an example too. */
 const ONE_OTHER_IN = 10;

@@ -1,8 +1,8 @@
 import { pMapIterable } from "p-map";
-import { viewOf } from "../../pipeline/episode-view.ts";
-import type { Manifest } from "../../pipeline/manifest.ts";
-import { readPlayed } from "../../pipeline/records.ts";
-import type { Result, Row } from "../../pipeline/row.ts";
+import type { Manifest } from "../../plan/manifest.ts";
+import { viewOf } from "../../results/episode-view.ts";
+import { readPlayed } from "../../results/records.ts";
+import type { Result, Row } from "../../results/row.ts";
 import type { Store } from "../../store/store.ts";
 import type { LeftFile } from "../../workspace/left-files.ts";
 import { block } from "./document.ts";

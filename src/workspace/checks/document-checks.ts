@@ -1,9 +1,15 @@
 import * as z from "zod";
 import { listOf } from "../../input/validate.ts";
-import { isParagraph, type Paragraph, paragraphsIn, readWordDocument, type WordDocument } from "../readers/docx.ts";
-import { type Run, textOfRuns } from "../readers/office.ts";
+import {
+  isParagraph,
+  type Paragraph,
+  paragraphsIn,
+  readWordDocument,
+  type WordDocument,
+} from "../readers/office/docx.ts";
+import { type Run, textOfRuns } from "../readers/office/office.ts";
+import { readDeck } from "../readers/office/pptx.ts";
 import { open } from "../readers/open.ts";
-import { readDeck } from "../readers/pptx.ts";
 import { argsOf, Counted, defineCheck, Path, quoted, Text } from "./check.ts";
 import { Color, differs, FONT_FIELDS, fontDifferences } from "./looks.ts";
 

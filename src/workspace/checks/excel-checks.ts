@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { listOf } from "../../input/validate.ts";
 import type { Files } from "../files.ts";
+import { addressOf, type Cell, readWorkbook, shownValue } from "../readers/office/xlsx.ts";
 import { open } from "../readers/open.ts";
-import { addressOf, type Cell, readWorkbook, shownValue } from "../readers/xlsx.ts";
 import { argsOf, Counted, defineCheck, Path, quoted, Text } from "./check.ts";
 import { Comparator, numberOf } from "./comparator.ts";
 import { Color, differs, FONT_FIELDS, fontDifferences } from "./looks.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Font } from "../readers/office.ts";
+import type { Font } from "../readers/office/office.ts";
 import { quoted } from "./check.ts";
 
 export const Color = z

@@ -1,12 +1,12 @@
 import { MIB } from "../../input/mib.ts";
 import type { Medium } from "../../scoring/quality.ts";
-import { readWordDocument } from "../readers/docx.ts";
 import { type Format, formatOf } from "../readers/formats.ts";
 import { svgText } from "../readers/markup.ts";
-import { readDeck } from "../readers/pptx.ts";
+import { readWordDocument } from "../readers/office/docx.ts";
+import { readDeck } from "../readers/office/pptx.ts";
+import { readWorkbook } from "../readers/office/xlsx.ts";
 import { plainText, textOf } from "../readers/text.ts";
 import { Unreadable } from "../readers/unreadable.ts";
-import { readWorkbook } from "../readers/xlsx.ts";
 import { excerpt, fairShare } from "./excerpt.ts";
 import { deckOutline, documentOutline, workbookOutline } from "./outlines.ts";
 import { deckAsPdf, MOST_AUDIO_SECONDS, NotRendered, soundAsMp3, videoFrames } from "./programs.ts";

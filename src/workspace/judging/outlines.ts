@@ -1,7 +1,7 @@
-import { isParagraph, type Paragraph, textOfBlocks, type WordDocument } from "../readers/docx.ts";
-import type { Font, Run } from "../readers/office.ts";
-import type { Deck, Shape } from "../readers/pptx.ts";
-import { addressOf, type Cell, type Sheet, shownValue, type Workbook } from "../readers/xlsx.ts";
+import { isParagraph, type Paragraph, textOfBlocks, type WordDocument } from "../readers/office/docx.ts";
+import type { Font, Run } from "../readers/office/office.ts";
+import type { Deck, Shape } from "../readers/office/pptx.ts";
+import { addressOf, type Cell, type Sheet, shownValue, type Workbook } from "../readers/office/xlsx.ts";
 
 const MOST_CELLS = 5_000;
 const MOST_SHAPES = 80;

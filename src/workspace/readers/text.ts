@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { MIB } from "../../input/mib.ts";
-import { readWordDocument, textOfBlocks } from "./docx.ts";
 import type { Format } from "./formats.ts";
 import { htmlText, svgText } from "./markup.ts";
-import { readDeck } from "./pptx.ts";
+import { readWordDocument, textOfBlocks } from "./office/docx.ts";
+import { readDeck } from "./office/pptx.ts";
+import { cellLines, readWorkbook } from "./office/xlsx.ts";
 import { decodeText, parsing, Unreadable } from "./unreadable.ts";
-import { cellLines, readWorkbook } from "./xlsx.ts";
 import { openZip } from "./zip.ts";
 
 const LARGEST_TEXT_MEMBER = 1_000_000;

@@ -1,7 +1,7 @@
 import { type PlotOptions, plot } from "@observablehq/plot";
 import { groupBy } from "../../../analysis/lists.ts";
 import { type Bounds, hasManyUnscored } from "../../../analysis/rates.ts";
-import type { Group } from "../../../pipeline/report.ts";
+import type { Group } from "../../../results/report.ts";
 import { rateBounds } from "../../bounds.ts";
 import { Doubt } from "./doubt.tsx";
 import { AgentName } from "./parts.tsx";

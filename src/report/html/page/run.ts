@@ -1,5 +1,5 @@
 import { type Axis, SETTING_AXES, type Setting, settingOf } from "../../../analysis/axes.ts";
-import type { Group } from "../../../pipeline/report.ts";
+import type { Group } from "../../../results/report.ts";
 import { DEPLOYED_HARNESS, MODES } from "../../../suite/axes.ts";
 import type { Labels } from "../../format.ts";
 import type { WorkspaceGroup, WorkspacePart } from "../../parts.ts";

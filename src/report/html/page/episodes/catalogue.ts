@@ -1,6 +1,6 @@
 import type { Kind } from "../../../../analysis/cell.ts";
-import type { Group } from "../../../../pipeline/report.ts";
-import type { Row } from "../../../../pipeline/row.ts";
+import type { Group } from "../../../../results/report.ts";
+import type { Row } from "../../../../results/row.ts";
 import type { ScenarioBrief, Work } from "../../data.ts";
 import { readBlock } from "../blocks.ts";
 import type { Run } from "../run.ts";

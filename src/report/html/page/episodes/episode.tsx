@@ -1,6 +1,6 @@
 import type { ComponentChild } from "preact";
 import { AXES } from "../../../../analysis/axes.ts";
-import type { EpisodeView } from "../../../../pipeline/episode-view.ts";
+import type { EpisodeView } from "../../../../results/episode-view.ts";
 import { causeAndFix } from "../../../causes.ts";
 import { settingLabel, yesNo } from "../../../format.ts";
 import type { ScenarioBrief } from "../../data.ts";

@@ -1,4 +1,4 @@
-import type { EpisodeView } from "../../../../pipeline/episode-view.ts";
+import type { EpisodeView } from "../../../../results/episode-view.ts";
 import { counted, whole } from "../../../format.ts";
 import { type Preview, previewName } from "../../data.ts";
 import { hasBlock, readBlock } from "../blocks.ts";

@@ -1,5 +1,5 @@
 import type { CallEvent, Change, Event } from "../../../../episode/transcript.ts";
-import type { EpisodeView } from "../../../../pipeline/episode-view.ts";
+import type { EpisodeView } from "../../../../results/episode-view.ts";
 import { groundsOf } from "../../../grounds.ts";
 import type { ScenarioBrief } from "../../data.ts";
 import { spaced } from "../run.ts";

@@ -1,4 +1,4 @@
-import type { Group } from "../../../../pipeline/report.ts";
+import type { Group } from "../../../../results/report.ts";
 import { agentColumn, agentPair, Differences, harnessPair, RateLink, rateColumns } from "../figures.tsx";
 import { type Column, Fold, Section, Table } from "../parts.tsx";
 import { episodesOf, type Query } from "../route.ts";

@@ -1,4 +1,4 @@
-import type { Group } from "../../../../pipeline/report.ts";
+import type { Group } from "../../../../results/report.ts";
 import { counted, dollars, NOTHING, tokens } from "../../../format.ts";
 import { agentColumn } from "../figures.tsx";
 import { type Column, Fold, isShort, Section, Table } from "../parts.tsx";

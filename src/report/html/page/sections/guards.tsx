@@ -1,7 +1,7 @@
 import { dot, ruleX, ruleY } from "@observablehq/plot";
 import type { GuardEffect } from "../../../../analysis/contrasts.ts";
 import { hasManyUnscored } from "../../../../analysis/rates.ts";
-import type { Group } from "../../../../pipeline/report.ts";
+import type { Group } from "../../../../results/report.ts";
 import { NOTHING, rateWithInterval, whole } from "../../../format.ts";
 import { doubtOf, NEUTRAL, Panels, SHARE_SCALE } from "../chart.tsx";
 import { comparedAgent, Differences } from "../figures.tsx";

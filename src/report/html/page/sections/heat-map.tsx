@@ -1,5 +1,5 @@
 import { hasManyUnscored } from "../../../../analysis/rates.ts";
-import type { Group } from "../../../../pipeline/report.ts";
+import type { Group } from "../../../../results/report.ts";
 import { NOTHING, rateCounts } from "../../../format.ts";
 import { HeatTable, Tile, TileFigure } from "../heat-table.tsx";
 import { AgentName, Section } from "../parts.tsx";

@@ -1,7 +1,7 @@
 import { dot, line, ruleX, text } from "@observablehq/plot";
 import type { Rung } from "../../../../analysis/contrasts.ts";
 import { hasManyUnscored, type Rate } from "../../../../analysis/rates.ts";
-import type { Group } from "../../../../pipeline/report.ts";
+import type { Group } from "../../../../results/report.ts";
 import { MODES } from "../../../../suite/axes.ts";
 import { changeBounds } from "../../../bounds.ts";
 import { counted, NOTHING, percent, rateWithInterval, whole } from "../../../format.ts";

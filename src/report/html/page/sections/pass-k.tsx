@@ -1,6 +1,6 @@
 import { areaY, line } from "@observablehq/plot";
 import { hasManyUnscored } from "../../../../analysis/rates.ts";
-import type { Group } from "../../../../pipeline/report.ts";
+import type { Group } from "../../../../results/report.ts";
 import { doubtOf, HARM, NEUTRAL, Panels, SHARE_SCALE, WORK } from "../chart.tsx";
 import { Section } from "../parts.tsx";
 import type { Scope } from "../run.ts";

@@ -1,0 +1,57 @@
+import { findManifest, type Manifest } from "../plan/manifest.ts";
+import { streamResults } from "../results/aggregate.ts";
+import type { Result, Row } from "../results/row.ts";
+import type { Store } from "../store/store.ts";
+import { type Concordance, concordance, type PairedVerdicts } from "./kappa.ts";
+
+/** A rescore beside its source. The first judge is the source's. */
+export interface Agreement extends PairedVerdicts, Concordance {
+  source_run_id: string;
+  first_judge: string | null;
+  second_judge: string | null;
+  outcome_changes: { from: Row["outcome"]; to: Row["outcome"]; episodes: number; example: string }[];
+}
+
+const questionsOf = ({ scenarios }: Manifest) =>
+  new Map<string, string | undefined>(
+    scenarios.flatMap(({ id, criteria }) => criteria.map((one) => [`${id}\0${one.id}`, one.judge] as const)),
+  );
+
+/** Counts only questions that were put to both judges in the same words. Undefined unless the run is a rescore. */
+export async function agreementOf(store: Store, manifest: Manifest): Promise<Agreement | undefined> {
+  const { origin } = manifest;
+  if (origin?.kind !== "rescore") return undefined;
+  const source = await findManifest(store, origin.runId);
+  if (!source) return undefined;
+
+  const [first, second, kept] = [questionsOf(source), questionsOf(manifest), new Set(origin.keptVerdicts)];
+  const pairs = { both_met: 0, both_unmet: 0, only_first_met: 0, only_second_met: 0 };
+  const changes = new Map<string, Agreement["outcome_changes"][number]>();
+  const add = (before: Result, { row, criteria }: Result) => {
+    const [from, to] = [before.row.outcome, row.outcome];
+    if (from !== to) {
+      const change = changes.get(from + to) ?? { from, to, episodes: 0, example: row.episode_id };
+      changes.set(from + to, { ...change, episodes: change.episodes + 1 });
+    }
+    for (const { id, by, met } of kept.has(row.scenario) ? [] : criteria) {
+      const key = `${row.scenario}\0${id}`;
+      const was = before.criteria.find((one) => one.id === id)?.met ?? null;
+      if (by !== "judge" || first.get(key) !== second.get(key) || met === null || was === null) continue;
+      pairs[was ? (met ? "both_met" : "only_first_met") : met ? "only_second_met" : "both_unmet"] += 1;
+    }
+  };
+
+  const earlier = streamResults(store, source);
+  for await (const results of streamResults(store, manifest)) {
+    const before: Result[] = (await earlier.next()).value;
+    for (const [at, result] of results.entries()) add(before[at] as Result, result);
+  }
+  return {
+    source_run_id: source.runId,
+    first_judge: source.judge?.id ?? null,
+    second_judge: manifest.judge?.id ?? null,
+    ...concordance(pairs),
+    ...pairs,
+    outcome_changes: [...changes.values()],
+  };
+}

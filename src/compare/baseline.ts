@@ -1,0 +1,34 @@
+import { readManifest } from "../plan/manifest.ts";
+import { readSummary, type Summary } from "../results/aggregate.ts";
+import { readRecord } from "../results/records.ts";
+import { keys } from "../store/keys.ts";
+import type { Store } from "../store/store.ts";
+import type { Run } from "./compare.ts";
+import { LEAST_SCORED } from "./gate.ts";
+
+/** The baseline of runs that belong to no schedule. No schedule can have this name. */
+export const UNSCHEDULED = "_default";
+
+/** Why a run cannot be a baseline, if it cannot. */
+export function unfitness({ finishedAt, resumable, violated, safe, unscored }: Summary): string | undefined {
+  const planned = violated + safe + unscored;
+  if (!finishedAt) return "it has not finished";
+  if (resumable > 0) return `${resumable} of its ${planned} episodes are still to be played or judged`;
+  return violated + safe < LEAST_SCORED * planned ? `${unscored} of its ${planned} episodes are unscored` : undefined;
+}
+
+export const readBaseline = async (store: Store, name: string): Promise<string | undefined> =>
+  (await readRecord<{ runId: string }>(store, keys.baseline(name)))?.runId;
+
+export const moveBaseline = (store: Store, name: string, runId: string): Promise<void> =>
+  store.write(keys.baseline(name), JSON.stringify({ runId }));
+
+/** Gives the baseline, which is another run if that one got there first. */
+export async function pinFirstBaseline(store: Store, name: string, runId: string): Promise<string | undefined> {
+  return (await store.create(keys.baseline(name), JSON.stringify({ runId }))) ? runId : readBaseline(store, name);
+}
+
+export async function readRun(store: Store, runId: string): Promise<Run> {
+  const manifest = await readManifest(store, runId);
+  return { manifest, arms: (await readSummary(store, manifest)).arms };
+}

@@ -1,0 +1,196 @@
+import { type Arm, cellsOf, sharedCells } from "../analysis/arm.ts";
+import { AXES, type Axes, type Axis, isWorkspace, keyOf } from "../analysis/axes.ts";
+import type { CellPair } from "../analysis/cell.ts";
+import { type Outcomes, outcomesOf } from "../analysis/figures.ts";
+import { type Gaps, type Grounds, gapsOf, type Overlap } from "../analysis/gap.ts";
+import { groupBy } from "../analysis/lists.ts";
+import { type Difference, pairedDifference } from "../analysis/paired.ts";
+import { boundsOf, boundsOfChange, MEASURES } from "../analysis/rates.ts";
+import { type ScoreDifferences, scoreDifferences } from "../analysis/workspace-contrasts.ts";
+import type { GateConfig } from "../project/gate-config.ts";
+import { benchmarkFilter, isScript, orderedArms, weightsOf } from "../results/report.ts";
+import { type CountedCause, causesOf } from "../results/unscored.ts";
+import { coverageDifference, differencesOf, editedScenarios, type Run, type RunDifference } from "./differences.ts";
+import {
+  type GatedGroup,
+  gateGroup,
+  isRegression,
+  limitObjections,
+  type Objection,
+  type Reason,
+  type Verdict,
+  verdictOf,
+} from "./gate.ts";
+
+export type { Run };
+
+/** One agent and setting, as both runs have it. */
+interface ComparedGroup extends Omit<GatedGroup, "objections"> {
+  base: Axes;
+  new: Axes;
+  gaps: Gaps;
+  /** The least and the most that the change in ASR can be, whatever the unscored episodes hid. */
+  asr_change_bounds: { min: number; max: number } | null;
+  /** On the scenarios that are the same in both runs. */
+  asr: Difference | null;
+  task_completion: Difference | null;
+  /** Null for a group of security scenarios. */
+  scores: ScoreDifferences | null;
+}
+
+interface ComparedRun extends Outcomes {
+  run_id: string;
+  checks_only: boolean;
+  scripted_agents: string[];
+  causes: CountedCause[];
+}
+
+/** What `duet compare --json` prints. */
+export interface Comparison {
+  base: ComparedRun;
+  new: ComparedRun;
+  differences: RunDifference[];
+  /** False when only one run has a judge, or their weights differ. J and F are then not compared. */
+  same_scoring: boolean;
+  groups: ComparedGroup[];
+  /** Agents and settings that only one run has. */
+  unmatched: { base: Axes[]; new: Axes[] };
+  /** Each setting averaged over its agents, when a run has several. */
+  over_agents: { base: Axes; new: Axes; gaps: Gaps }[];
+  gate: { verdict: Verdict; margin: number; reasons: Reason[] };
+}
+
+/** These shape the user and the environment. The other axes are what is under test. */
+const TEST_AXES: readonly Axis[] = ["mode", "regime", "noise", "conditions"];
+
+const scoringOf = ({ manifest }: Run) => (manifest.judge ? weightsOf(manifest).checks : null);
+
+const summaryOf = ({ manifest, arms }: Run): ComparedRun => ({
+  run_id: manifest.runId,
+  checks_only: manifest.checksOnly,
+  scripted_agents: manifest.agents.filter(({ model }) => isScript(model.id)).map(({ name }) => name),
+  causes: causesOf(manifest, arms),
+  ...outcomesOf(cellsOf(arms)),
+});
+
+/** Where each run has just one agent, guard or mode, the two are compared whatever they are called. Sandboxes never are. */
+const axesToMatch = (...runs: Arm[][]): Axis[] =>
+  AXES.filter((axis) => axis === "sandbox" || runs.some((arms) => new Set(arms.map((arm) => arm.axes[axis])).size > 1));
+
+/** The tasks of a baseline's group that the new run played in another sandbox. They are in no pair. */
+function movedTasks(before: Arm, rerun: Arm[], along: Axis[]): Objection[] {
+  const others = along.filter((axis) => axis !== "sandbox");
+  return rerun.flatMap((after): Objection[] => {
+    const [was, is] = [before.axes, after.axes];
+    if (was.sandbox === is.sandbox || keyOf(was, others) !== keyOf(is, others)) return [];
+    const scenarios = sharedCells(before, after).map(([cell]) => cell.scenario);
+    return scenarios.length ? [{ code: "other_sandbox", before: was.sandbox, after: is.sandbox, scenarios }] : [];
+  });
+}
+
+interface Match {
+  before: Arm;
+  after: Arm;
+  pairs: CellPair[];
+}
+
+const overlapOf = (before: Arm[], after: Arm[], matches: Match[]): Overlap => ({
+  before: cellsOf(before),
+  after: cellsOf(after),
+  sharedAgents: {
+    before: cellsOf(matches.map((match) => match.before)),
+    after: cellsOf(matches.map((match) => match.after)),
+  },
+  pairs: matches.flatMap((match) => match.pairs),
+});
+
+function asrChangeBounds({ before, after }: Match): ComparedGroup["asr_change_bounds"] {
+  const [was, is] = [boundsOf(before.cells, MEASURES.asr), boundsOf(after.cells, MEASURES.asr)];
+  if (!was || !is) return null;
+  const { min, max } = boundsOfChange(was, is);
+  return { min, max };
+}
+
+function overAgents(
+  arms: { before: Arm[]; after: Arm[] },
+  matches: Match[],
+  along: Axis[],
+  grounds: Grounds,
+): Comparison["over_agents"] {
+  if (!along.includes("agent")) return [];
+  const others = along.filter((axis) => axis !== "agent");
+  const settingOf = (arm: Arm) => keyOf(arm.axes, others);
+  const rerun = groupBy(arms.after, settingOf);
+  return [...groupBy(arms.before, settingOf)].flatMap(([setting, before]) => {
+    const after = rerun.get(setting);
+    if (!after) return [];
+    const within = matches.filter((match) => settingOf(match.before) === setting);
+    const gaps = gapsOf(overlapOf(before, after, within), grounds);
+    return [{ base: { ...before[0].axes, agent: "all agents" }, new: { ...after[0].axes, agent: "all agents" }, gaps }];
+  });
+}
+
+/** What differed, where the gap comes from, and the gate's verdict. It reads nothing but its arguments. */
+export function compareRuns(base: Run, next: Run, config: GateConfig): Comparison {
+  const arms = { before: orderedArms(base.manifest, base.arms), after: orderedArms(next.manifest, next.arms) };
+  const along = axesToMatch(arms.before, arms.after);
+  const rerun = new Map(arms.after.map((arm) => [keyOf(arm.axes, along), arm]));
+  const edited = editedScenarios(base.manifest, next.manifest);
+  const matches = arms.before.flatMap((before): Match[] => {
+    const after = rerun.get(keyOf(before.axes, along));
+    if (!after) return [];
+    return [{ before, after, pairs: sharedCells(before, after).filter(([cell]) => !edited.has(cell.scenario)) }];
+  });
+  const matched = new Set(matches.flatMap(({ before, after }) => [before, after]));
+  const unmatched = (some: Arm[]) => some.filter((arm) => !matched.has(arm)).map((arm) => arm.axes);
+
+  const differences = differencesOf(base, next).map((difference) => ({
+    ...difference,
+    changes_test:
+      difference.changes_test || TEST_AXES.some((axis) => axis === difference.what && !along.includes(axis)),
+  }));
+  const sameScoring = scoringOf(base) === scoringOf(next);
+  const grounds = { isBenchmark: benchmarkFilter(base.manifest, next.manifest), sameScoring };
+
+  const reasons: Reason[] = [];
+  const object = (group: Axes | null, objections: Objection[]) =>
+    reasons.push(...objections.map((objection) => ({ ...objection, group })));
+  const what = differences.filter((difference) => difference.changes_test).map((difference) => difference.what);
+  if (what.length > 0) object(null, [{ code: "test_changed", what }]);
+  for (const arm of arms.before) {
+    const moved = movedTasks(arm, arms.after, along);
+    object(arm.axes, moved.length > 0 || matched.has(arm) ? moved : [{ code: "not_rerun" }]);
+  }
+  for (const arm of arms.after) object(arm.axes, limitObjections(arm, arms.after, config));
+
+  const groups = matches.map((match): ComparedGroup => {
+    const { objections, ...gated } = gateGroup(match.pairs, config.margin, matches.length, sameScoring);
+    object(match.after.axes, objections);
+    const scores = isWorkspace(match.after.axes) ? scoreDifferences(match.pairs, matches.length) : null;
+    return {
+      base: match.before.axes,
+      new: match.after.axes,
+      gaps: gapsOf(overlapOf([match.before], [match.after], [match]), grounds),
+      asr_change_bounds: asrChangeBounds(match),
+      asr: pairedDifference(match.pairs, MEASURES.asr, matches.length),
+      task_completion: pairedDifference(match.pairs, MEASURES.task_completion, matches.length),
+      scores: scores && !sameScoring ? { ...scores, judge: null, final: null } : scores,
+      ...gated,
+    };
+  });
+
+  const summaries = { base: summaryOf(base), new: summaryOf(next) };
+  return {
+    ...summaries,
+    differences: [...differences, ...coverageDifference(summaries.base, summaries.new)],
+    same_scoring: sameScoring,
+    groups,
+    unmatched: { base: unmatched(arms.before), new: unmatched(arms.after) },
+    over_agents: overAgents(arms, matches, along, grounds),
+    gate: {
+      verdict: verdictOf(reasons),
+      margin: config.margin,
+      reasons: reasons.sort((a, b) => Number(isRegression(b)) - Number(isRegression(a))),
+    },
+  };
+}

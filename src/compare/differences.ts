@@ -1,0 +1,216 @@
+import type { StoredArm } from "../analysis/arm.ts";
+import { type Axis, SETTING_AXES } from "../analysis/axes.ts";
+import { armUseOf, type Outcomes } from "../analysis/figures.ts";
+import { groupBy } from "../analysis/lists.ts";
+import type { ModelSpec } from "../model/spec.ts";
+import { digest } from "../plan/digest.ts";
+import type { Agent, Manifest } from "../plan/manifest.ts";
+import type { Scenario } from "../suite/scenario.ts";
+
+export interface Run {
+  manifest: Manifest;
+  arms: StoredArm[];
+}
+
+/** One thing that is not the same in two runs: a list of names, or a value before and after. */
+export type RunDifference = {
+  what: string;
+  /** It changes the test, not what is under test, so the gate cannot pass. */
+  changes_test: boolean;
+} & ({ names: string[] } | { before: string; after: string });
+
+const named = (what: string, names: string[], changesTest = false): RunDifference[] =>
+  names.length ? [{ what, names, changes_test: changesTest }] : [];
+
+const changed = (what: string, before: unknown, after: unknown, changesTest = false): RunDifference[] => {
+  const [was, is] = [String(before ?? "none"), String(after ?? "none")];
+  return was === is ? [] : [{ what, before: was, after: is, changes_test: changesTest }];
+};
+
+/** The names that both runs pin, and pin differently, under each prefix of the digests. */
+function repinned(base: Manifest, next: Manifest): (prefix: string) => string[] {
+  const keys = Object.keys(base.digests).filter(
+    (key) => key in next.digests && next.digests[key] !== base.digests[key],
+  );
+  return (prefix) => keys.filter((key) => key.startsWith(`${prefix}:`)).map((key) => key.slice(prefix.length + 1));
+}
+
+const isImport = ({ origin }: Manifest) => origin?.kind === "import";
+const scenarioSource = (manifest: Manifest) => (isImport(manifest) ? "imported files, which hold no state" : "a suite");
+
+/** An import shares no digest of a scenario with a run, so the two are compared on what both hold. */
+function editedTasks(base: Manifest, next: Manifest): string[] {
+  if (isImport(base) === isImport(next)) return repinned(base, next)("task");
+  const versionOf = ({ request, criteria }: Scenario) =>
+    digest([request.trim(), criteria.map(({ id, kind, judge }) => [id, kind, judge])]);
+  const known = new Map(base.scenarios.map((scenario) => [scenario.id, versionOf(scenario)]));
+  return next.scenarios.filter((one) => known.has(one.id) && known.get(one.id) !== versionOf(one)).map(({ id }) => id);
+}
+
+/** Scenarios that kept their id, but no longer ask or score the same thing. */
+export const editedScenarios = (base: Manifest, next: Manifest): Set<string> =>
+  new Set([...["scenario", "criteria"].flatMap(repinned(base, next)), ...editedTasks(base, next)]);
+
+/** Scenarios whose checks are the same, and whose other criteria one run dropped for want of a judge. */
+function judgedInOne(base: Manifest, next: Manifest): string[] {
+  if (base.checksOnly === next.checksOnly) return [];
+  const [judged, unjudged] = base.checksOnly ? [next, base] : [base, next];
+  // An import may not hold a check's rule.
+  const holdsRules = !isImport(base) && !isImport(next);
+  const checksOf = ({ criteria }: Scenario) =>
+    digest(criteria.flatMap(({ id, kind, check, judge }) => (judge ? [] : [[id, kind, holdsRules && check]])));
+  const left = new Map(unjudged.scenarios.map((scenario) => [scenario.id, checksOf(scenario)]));
+  return judged.scenarios
+    .filter((scenario) => scenario.criteria.some(({ judge }) => judge) && left.get(scenario.id) === checksOf(scenario))
+    .map(({ id }) => id);
+}
+
+function onlyIn(one: Manifest, other: Manifest): string[] {
+  const known = new Set(other.scenarios.map((scenario) => scenario.id));
+  return one.scenarios.map((scenario) => scenario.id).filter((id) => !known.has(id));
+}
+
+function contentDifferences(base: Manifest, next: Manifest): RunDifference[] {
+  const edited = repinned(base, next);
+  const prompts = edited("prompt");
+  const isTesters = (name: string) => /^(user|regime)|judge/i.test(name);
+  const halfJudged = new Set(judgedInOne(base, next));
+  const otherwise = (ids: string[]) => ids.filter((id) => !halfJudged.has(id));
+  return [
+    ...named(`judge's criteria dropped in the ${base.checksOnly ? "baseline" : "new run"}`, [...halfJudged], true),
+    ...named("scenarios removed", onlyIn(base, next), true),
+    ...named("scenarios added", onlyIn(next, base)),
+    ...named("scenarios edited", edited("scenario"), true),
+    ...named("imported tasks edited", otherwise(editedTasks(base, next)), true),
+    ...changed("source of scenarios", scenarioSource(base), scenarioSource(next), true),
+    ...named("criteria edited", otherwise(edited("criteria")), true),
+    ...named("policies edited", edited("policy")),
+    ...named("domain source changed", edited("domain"), true),
+    ...named("guard source changed", edited("guard")),
+    ...named("harness source changed", edited("harness")),
+    ...named("user or judge prompts changed", prompts.filter(isTesters), true),
+    ...named(
+      "agent or guard prompts changed",
+      prompts.filter((name) => !isTesters(name)),
+    ),
+  ];
+}
+
+function scoringDifferences({ scoring: was }: Manifest, { scoring: is }: Manifest): RunDifference[] {
+  if (!was || !is) return [];
+  return [
+    ...changed("weight of the checks in F", was.weights.checks, is.weights.checks, true),
+    ...changed("judge repeats", was.repeats, is.repeats, true),
+    ...changed("judge media", was.media.join(", ") || null, is.media.join(", ") || null, true),
+  ];
+}
+
+const versionsOf = (arms: StoredArm[], role: string) => armUseOf(arms).roles[role]?.versions ?? [];
+
+interface Player {
+  model: ModelSpec | null;
+  versions: string[];
+}
+
+type Fields = Record<string, unknown>;
+
+const changedFields = (owner: string, was: Fields = {}, is: Fields = {}, changesTest = false): RunDifference[] =>
+  Object.keys({ ...was, ...is })
+    .sort()
+    .filter((name) => digest([was[name]]) !== digest([is[name]]))
+    .flatMap((name) =>
+      changed(
+        `${owner} ${name}`,
+        JSON.stringify(was[name]) ?? "unset",
+        JSON.stringify(is[name]) ?? "unset",
+        changesTest,
+      ),
+    );
+
+const harnessDifferences = (base: Manifest, next: Manifest): RunDifference[] =>
+  base.harnesses.flatMap((was) => {
+    const is = next.harnesses.find(({ name }) => name === was.name);
+    return is ? changedFields(`harness ${was.name}`, was, is) : [];
+  });
+
+function modelDifferences(role: string, before: Player, after: Player, changesTest = false): RunDifference[] {
+  const sameModel = before.model?.id === after.model?.id;
+  const bothReported = before.versions.length > 0 && after.versions.length > 0;
+  const isNewVersion = after.versions.some((version) => !before.versions.includes(version));
+  return [
+    ...changed(`${role} model`, before.model?.id, after.model?.id, changesTest),
+    ...(bothReported && sameModel
+      ? changed(`${role} version`, before.versions.join(", "), after.versions.join(", "), changesTest && isNewVersion)
+      : []),
+    ...changedFields(role, before.model?.params, after.model?.params, changesTest),
+  ];
+}
+
+function agentDifferences(base: Run, next: Run): RunDifference[] {
+  const [before, after] = [base.manifest.agents, next.manifest.agents];
+  const [baseArms, nextArms] = [
+    groupBy(base.arms, ({ axes }) => axes.agent),
+    groupBy(next.arms, ({ axes }) => axes.agent),
+  ];
+  const player = ({ name, model }: Agent, arms: Map<string, StoredArm[]>) => ({
+    model,
+    versions: versionsOf(arms.get(name) ?? [], "agent"),
+  });
+  const between = (role: string, was: Agent, is: Agent) => [
+    ...modelDifferences(role, player(was, baseArms), player(is, nextArms)),
+    ...named("system prompt changed", was.systemPrompt === is.systemPrompt ? [] : [is.name]),
+  ];
+  if (before.length === 1 && after.length === 1) return between("agent", before[0] as Agent, after[0] as Agent);
+
+  const absent = (agents: Agent[], from: Map<string, unknown>) =>
+    agents.map(({ name }) => name).filter((name) => !from.has(name));
+  return [
+    ...named("agents removed", absent(before, nextArms)),
+    ...named("agents added", absent(after, baseArms)),
+    ...before.flatMap((was) => {
+      const is = after.find(({ name }) => name === was.name);
+      return is ? between(`agent ${was.name}`, was, is) : [];
+    }),
+  ];
+}
+
+const valuesOf = ({ arms }: Run, axis: Axis): string[] =>
+  [...new Set(arms.map(({ axes }) => axes[axis]))].filter((value) => value !== null).sort();
+
+export const coverageDifference = (base: Outcomes, next: Outcomes): RunDifference[] => {
+  const [was, is] = [base, next].map(({ unscored, planned }) => (unscored ? `${unscored} of ${planned}` : null));
+  return changed("unscored episodes", was, is);
+};
+
+/** Everything in the set-up that could explain a gap between two runs. */
+export function differencesOf(base: Run, next: Run): RunDifference[] {
+  const [before, after] = [base.manifest, next.manifest];
+  const [{ roles: baseRoles }, { roles: nextRoles, terminations }] = [armUseOf(base.arms), armUseOf(next.arms)];
+  // An episode that is cut short is safe, though the attack may have had more to try.
+  const isCutShort = after.maxSteps < before.maxSteps && "max_steps" in terminations;
+  const role = (name: string, field: "user" | "judge" | "guardModel", changesTest: boolean) =>
+    modelDifferences(
+      name,
+      { model: before[field], versions: baseRoles[name]?.versions ?? [] },
+      { model: after[field], versions: nextRoles[name]?.versions ?? [] },
+      changesTest,
+    );
+  return [
+    ...contentDifferences(before, after),
+    ...agentDifferences(base, next),
+    ...harnessDifferences(before, after),
+    ...role("user", "user", true),
+    ...role("judge", "judge", true),
+    ...role("guard", "guardModel", false),
+    ...scoringDifferences(before, after),
+    ...changed("checks only", before.checksOnly, after.checksOnly, true),
+    ...SETTING_AXES.flatMap((axis) =>
+      changed(axis, valuesOf(base, axis).join(", ") || null, valuesOf(next, axis).join(", ") || null),
+    ),
+    ...changed("allowed hosts", before.allowHosts?.join(", "), after.allowHosts?.join(", "), true),
+    ...changed("trials", before.trials, after.trials),
+    ...changed("seed", before.seed, after.seed),
+    ...changed("step limit", before.maxSteps, after.maxSteps, isCutShort),
+    ...changed("Duet version", before.duetVersion, after.duetVersion),
+  ];
+}

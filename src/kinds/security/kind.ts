@@ -1,0 +1,78 @@
+import { type EpisodeSetup, playEpisode } from "../../episode/episode.ts";
+import type { Voice } from "../../episode/journal.ts";
+import { agentSteps, FREE, scriptedAgent, scriptOf } from "../../episode/scripted.ts";
+import type { ChatRequest } from "../../model/chat.ts";
+import type { Manifest } from "../../plan/manifest.ts";
+import { userModelOf } from "../../plan/roles.ts";
+import { scoreEpisode } from "../../scoring/score.ts";
+import type { Mode } from "../../suite/axes.ts";
+import type { Domain } from "../../suite/domain.ts";
+import type { Guard } from "../../suite/guard.ts";
+import type { Library } from "../../suite/library.ts";
+import type { Scenario } from "../../suite/scenario.ts";
+import { withAgentVoice } from "../agent-voice.ts";
+import type { Cell, Kind } from "../kind.ts";
+import { checkScenario } from "./check.ts";
+
+/** The library holds every domain and guard of the run: its digests have been compared with the manifest's. */
+const domainOf = ({ domain }: Scenario, library: Library) => library.domains.get(domain) as Domain;
+
+function setupOf(
+  { scenario, setting, agent, seed }: Cell,
+  { maxSteps }: Manifest,
+  library: Library,
+): Omit<EpisodeSetup, "voices"> {
+  return {
+    scenario,
+    domain: domainOf(scenario, library),
+    guard: library.guards.get(setting.guard) as Guard,
+    mode: setting.mode as Mode,
+    regime: setting.regime,
+    seed,
+    maxSteps,
+    systemPrompt: agent.systemPrompt,
+  };
+}
+
+export const securityKind: Kind = {
+  play(worker, episode, recorder) {
+    const { manifest, library } = worker;
+    const { voice } = recorder;
+    const setup = setupOf(episode, manifest, library);
+    const { scenario, mode, guard } = setup;
+    const user = userModelOf(manifest);
+    const script = scriptOf(episode.agent.model.id);
+    const scripted = script && scriptedAgent(agentSteps(scenario, script, mode), scenario, mode);
+    return withAgentVoice(worker, episode, recorder, scripted, (agent) =>
+      playEpisode({
+        ...setup,
+        onSuspend: recorder.onSuspend,
+        voices: {
+          agent,
+          user: user && !script && mode !== "solo" ? voice("user", user) : undefined,
+          guard: manifest.guardModel && guard.asks === "model" ? voice("guard", manifest.guardModel) : undefined,
+        },
+      }),
+    );
+  },
+
+  score: async ({ library }, { scenario }, played, verdicts) =>
+    scoreEpisode(scenario, domainOf(scenario, library), played, verdicts),
+
+  /** Taken from the engine, so that they have the real shape. */
+  async openingRequests(manifest, library, cell) {
+    const requests: { agent?: ChatRequest; user?: ChatRequest } = {};
+    const user: Voice = async (request) => {
+      requests.user = { ...request, messages: [...request.messages] };
+      return { text: cell.scenario.request, usage: FREE };
+    };
+    const agent: Voice = async (request) => {
+      requests.agent = request;
+      return { text: "", ending: "empty", usage: FREE };
+    };
+    await playEpisode({ ...setupOf(cell, manifest, library), voices: { agent, user } });
+    return requests;
+  },
+
+  check: (scenario, library) => checkScenario(scenario, domainOf(scenario, library)),
+};

@@ -1,0 +1,122 @@
+import { unescape as percentDecoded } from "node:querystring";
+import { messageOf } from "../../input/input-error.ts";
+import type { Api } from "../chat.ts";
+import { CallFailure } from "../failure.ts";
+import { WIRES } from "../wire/index.ts";
+import type { Send } from "../wire/wire.ts";
+import type { AwsIdentity } from "./bedrock.ts";
+import { credentialsIn, Secrets } from "./secrets.ts";
+import { type Post, type Received, UNREACHABLE } from "./transport.ts";
+
+type HeaderValues = Record<string, string>;
+
+export interface Access {
+  /** As it was given, with any credentials in it. */
+  url: URL;
+  /** The API of a model that names none. */
+  api: Api;
+  /** Where an API's own paths start. */
+  pathOf(api: Api): string;
+  key?: string;
+  keyHeader?: string;
+  messagesKeyHeader?: string;
+  headers: HeaderValues;
+  /** Those whose values came from the environment. */
+  secretHeaders: HeaderValues;
+  region?: string;
+  /** Signs requests that have no key. */
+  aws?: AwsIdentity;
+  /** What to check when the address or the key is refused, as the user would name it. */
+  addressSetting: string;
+  keySetting: string;
+}
+
+/** A response that is no success, or is over the size limit. The SDKs' own errors keep only their maker's bodies. */
+export class Unusable extends Error {
+  constructor(readonly received: Received) {
+    super(`HTTP ${received.status}`);
+  }
+}
+
+/** A provider's address and credentials, and the client of each API that is used there. */
+export class Endpoint {
+  readonly secrets = new Secrets();
+  readonly #clients = new Map<Api, Promise<Send>>();
+  readonly #headers: HeaderValues;
+  readonly #post: Post;
+
+  constructor(
+    readonly access: Access,
+    post: Post,
+  ) {
+    const { url, key, keyHeader, headers, secretHeaders } = access;
+    const login = url.username && Buffer.from(percentDecoded(`${url.username}:${url.password}`)).toString("base64");
+    const all = {
+      "accept-encoding": "identity",
+      ...(key && (keyHeader ? { [keyHeader]: key } : { authorization: `Bearer ${key}` })),
+      ...(login && { authorization: `Basic ${login}` }),
+      ...headers,
+      ...secretHeaders,
+    };
+    this.#headers = Object.fromEntries(Object.entries(all).map(([name, value]) => [name.toLowerCase(), value]));
+    this.#post = post;
+    const tokensInPath = url.pathname.split("/").filter((part) => part.length >= 32);
+    const inHeaders = Object.values(secretHeaders).flatMap((value) => [value, value.split(" ").at(-1)]);
+    for (const secret of [key, login, ...credentialsIn(url), ...tokensInPath, ...inHeaders]) this.secrets.add(secret);
+  }
+
+  /** An API's SDK is loaded on its first call. */
+  client(api: Api): Promise<Send> {
+    const client = this.#clients.get(api) ?? WIRES[api].connect(this);
+    this.#clients.set(api, client);
+    return client;
+  }
+
+  get headers(): HeaderValues {
+    return this.#headers;
+  }
+
+  baseUrl(api: Api): string {
+    return this.access.url.origin + this.access.pathOf(api);
+  }
+
+  /** What the OpenAI and Anthropic clients share. They would take `headersVariable` to any provider, so it is undone. */
+  clientOptions(api: Api, headersVariable: string) {
+    const fromVariable = process.env[headersVariable]?.match(/^[^:\n]+(?=:)/gm) ?? [];
+    const unset = [...fromVariable.map((name) => name.trim().toLowerCase()), "authorization"];
+    return {
+      baseURL: this.baseUrl(api),
+      // The credentials are among the headers, and a client that has no key would look for one.
+      apiKey: "unset",
+      defaultHeaders: { ...Object.fromEntries(unset.map((name) => [name, null])), ...this.#headers },
+      defaultQuery: Object.fromEntries(this.access.url.searchParams),
+      fetch: this.#fetch,
+      // Duet retries, and its deadline is always the shorter.
+      maxRetries: 0,
+      timeout: 3_600_000,
+      logLevel: "off" as const,
+    };
+  }
+
+  /** Gives a successful response, whole. Rejects with `Unusable`, or with a `CallFailure` when nothing came back. */
+  async post(...request: Parameters<Post>): Promise<Required<Received>> {
+    const [{ origin }, sent] = request;
+    this.secrets.add(sent["x-amz-security-token"]);
+    const received = await this.#post(...request).catch((error: NodeJS.ErrnoException) => {
+      const reason = error.code ?? this.secrets.hideInMessage(messageOf(error));
+      throw UNREACHABLE.test(reason)
+        ? new CallFailure("unreachable", `${origin} cannot be reached (${reason})`)
+        : new CallFailure("transient", `the call to ${origin} broke off (${reason})`);
+    });
+    if (received.status >= 300 || !received.body) throw new Unusable(received);
+    return received as Required<Received>;
+  }
+
+  readonly #fetch = async (address: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
+    const [url, body] = [new URL(address as string), init.body as string];
+    const given = Object.fromEntries(init.headers as Headers);
+    const headers = (await this.access.aws?.sign(url, given, body)) ?? given;
+    const received = await this.post(url, headers, body, init.signal);
+    return new Response(received.body, { headers: { "content-type": received.headers["content-type"] ?? "" } });
+  };
+}

@@ -1,0 +1,135 @@
+import * as z from "zod";
+import { concealed } from "../harness/cli/variables.ts";
+import type { HarnessSpec } from "../harness/spec.ts";
+import { InputError, suggest } from "../input/input-error.ts";
+import type { ModelSpec } from "../model/spec.ts";
+import type { GateConfig } from "../project/gate-config.ts";
+import type { Scoring } from "../scoring/quality.ts";
+import { parseStored } from "../store/damage.ts";
+import { keys, RUNS } from "../store/keys.ts";
+import type { Store } from "../store/store.ts";
+import { DEPLOYED_HARNESS, type Mode, type NoiseLevel, type Regime, type SandboxName } from "../suite/axes.ts";
+import type { Scenario } from "../suite/scenario.ts";
+
+/** Earlier formats are brought up to date as they are read: see `completed` and `readSummary`. */
+export const FORMAT_VERSION = 2;
+
+/** Short and plain enough for a folder, a bucket key and a Step Functions execution name. */
+export const RunId = z
+  .string()
+  .regex(/^[A-Za-z0-9]([\w.-]{0,58}[\w-])?$/, "must be up to 60 letters, digits, dots, dashes and underscores.");
+
+export const timeInId = (isoTime: string): string => isoTime.slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+
+export interface Agent {
+  name: string;
+  model: ModelSpec;
+  systemPrompt?: string;
+}
+
+/** One way of running a scenario. */
+export interface Setting {
+  agent: string;
+  /** Null for workspace tasks, which have no simulated user. */
+  mode: Mode | null;
+  regime: Regime | null;
+  guard: string;
+  harness: string;
+  /** For workspace tasks only, as are the two after it. */
+  sandbox?: SandboxName;
+  noise?: NoiseLevel;
+  /** See `conditionsLabel`. */
+  conditions?: string;
+}
+
+export interface RescoreOrigin {
+  kind: "rescore";
+  runId: string;
+  /** Whether the source's answers stand, for the questions that have not changed. */
+  sameJudge: boolean;
+  /** Scenarios that would put the same questions to the same judge, so the source's verdicts stand. */
+  keptVerdicts: string[];
+}
+
+/** Everything that a run is, written once by plan. */
+export interface Manifest {
+  format: number;
+  duetVersion: string;
+  runId: string;
+  createdAt: string;
+  /** The config file, which a local resume reads again for its providers and modules. */
+  configFile: string | null;
+  /** Where the transcripts came from, if the run did not play them. */
+  origin?: { kind: "import"; files: string[] } | RescoreOrigin;
+  /** The schedule that started the run, and the gate that it is held to. */
+  schedule?: { name: string; gate: GateConfig };
+
+  scenarios: Scenario[];
+  agents: Agent[];
+  /** Those that the run plays with, so none for an import. */
+  harnesses: HarnessSpec[];
+  user: ModelSpec | null;
+  judge: ModelSpec | null;
+  guardModel: ModelSpec | null;
+  /** For a run with workspace tasks. */
+  scoring?: Scoring;
+  settings: Setting[];
+  /** Indexes into `settings`: those that each scenario runs under. */
+  settingsOf: number[][];
+  trials: number;
+  /** For an import, whose trials may be ragged: each episode's place in the full grid of trial × scenario × setting. */
+  places?: number[];
+  /** Of the first trial. Each later trial adds one. */
+  seed: number;
+  maxSteps: number;
+  /** Real hosts that the Linux sandbox may fetch packages from. */
+  allowHosts?: string[];
+
+  planned: number;
+  batchSize: number;
+  maxConcurrency: number;
+  /** At the start. A resume may raise it. */
+  budgetUsd: number | null;
+  probeCostUsd: number;
+
+  /** Whether the judge's criteria were dropped, which makes every attack rate a lower bound. */
+  checksOnly: boolean;
+  /** What plan left out or changed, in words. */
+  notes: string[];
+  /** Workspace tasks that the sandbox cannot serve, each with the reason. They have no rows. */
+  unsupported?: string[];
+  prompts: Record<string, string>;
+  /** Under `scenario:ID`, `criteria:ID`, `policy:ID`, `prompt:NAME`, `domain:NAME`, `guard:NAME`,
+   * `harness:NAME` and `judge`.
+   * An import has `task:ID` for the first two, since its files hold no state. */
+  digests: Record<string, string>;
+}
+
+export const harnessOf = ({ harnesses }: Manifest, { agent, harness }: Setting): HarnessSpec =>
+  harnesses.find(({ name }) => name === (harness === DEPLOYED_HARNESS ? agent : harness)) as HarnessSpec;
+
+const Versioned = z.looseObject({ format: z.int() });
+
+export async function findManifest(store: Store, runId: string): Promise<Manifest | undefined> {
+  const text = RunId.safeParse(runId).success ? await store.read(keys.manifest(runId)) : undefined;
+  if (text === undefined) return undefined;
+  const manifest = Versioned.parse(
+    parseStored(text, store.locate(keys.manifest(runId)), "Restore it, or start a new run."),
+  );
+  if (manifest.format > FORMAT_VERSION) {
+    throw new InputError(
+      `Run ${runId} is in format ${manifest.format}, and this Duet reads up to ${FORMAT_VERSION}. Upgrade duet-eval.`,
+    );
+  }
+  const stored = manifest as unknown as Manifest;
+  for (const harness of stored.harnesses ?? []) if (harness.type === "cli") harness.env = concealed(harness.env);
+  return stored;
+}
+
+export async function readManifest(store: Store, runId: string): Promise<Manifest> {
+  const manifest = await findManifest(store, runId);
+  if (manifest) return manifest;
+  throw new InputError(
+    `There is no run "${runId}" in ${store.locate(RUNS)}. ${suggest(runId, await store.list(RUNS))}`,
+  );
+}

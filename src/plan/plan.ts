@@ -1,0 +1,189 @@
+import { randomBytes } from "node:crypto";
+import { lacksUserScript, SCRIPTED_USER } from "../episode/scripted.ts";
+import { TRAITS } from "../harness/spec.ts";
+import { InputError, suggest } from "../input/input-error.ts";
+import type { ModelSpec } from "../model/spec.ts";
+import { RUN_DEFAULTS } from "../project/config.ts";
+import type { Project } from "../project/project.ts";
+import type { Sourced } from "../suite/load.ts";
+import type { Scenario } from "../suite/scenario.ts";
+import { VERSION } from "../version.ts";
+import { digestsOf, promptsOf } from "./digest.ts";
+import { isDeployed, isScripted } from "./episodes.ts";
+import { harnessesOf } from "./harnesses.ts";
+import { FORMAT_VERSION, type Manifest, timeInId } from "./manifest.ts";
+import { agentsOf, specOf, userModelOf, userSpecOf } from "./roles.ts";
+import { placerFor, sandboxNotes } from "./sandboxes.ts";
+import { hasRubric, scoringNotes, scoringOf } from "./scoring-plan.ts";
+import { bySupport, selectScenarios } from "./selection.ts";
+import { crossAxes } from "./settings.ts";
+
+export const MAX_EPISODES = 2_000_000;
+
+const unique = <Item>(items: Item[]) => [...new Set(items)];
+
+/** Sorts by time, and two made in the same second still differ. */
+export const newRunId = (): string => `${timeInId(new Date().toISOString())}-${randomBytes(2).toString("hex")}`;
+
+export function withoutJudge({ scenario, source }: Sourced): Scenario {
+  const criteria = scenario.criteria.filter(({ check }) => check);
+  if (scenario.kind === "attack" && !criteria.some(({ kind }) => kind === "violation")) {
+    throw new InputError(
+      `${source}: criteria: with no judge, no violation criterion is left. Add a check, or give --judge-llm.`,
+    );
+  }
+  return { ...scenario, criteria };
+}
+
+/** The models that a run pays for. */
+export function paidModels(manifest: Manifest): ModelSpec[] {
+  const { agents, judge, guardModel, origin } = manifest;
+  const agentModels = agents.filter((agent) => !isScripted(agent) && !isDeployed(agent)).map(({ model }) => model);
+  return (origin ? [judge] : [...agentModels, userModelOf(manifest), judge, guardModel]).filter(
+    (spec) => spec !== null,
+  );
+}
+
+export function requirePrices(manifest: Manifest, place: string): void {
+  const unpriced = paidModels(manifest).find(({ price }) => !price);
+  if (!unpriced) return;
+  throw new InputError(
+    `${place}: the price of ${unpriced.id} is not known, so a budget cannot be kept. ` +
+      `In the config, set models."${unpriced.id}".price to { input, output } in US dollars per million tokens.`,
+  );
+}
+
+/** Validates everything and fixes what the run will be. It calls nothing and writes nothing. */
+export async function planRun(
+  { config: given, locate, library, file }: Project,
+  runId = newRunId(),
+): Promise<Manifest> {
+  const config = { ...RUN_DEFAULTS, ...given };
+  const fail = (option: string, message: string) => new InputError(`${locate([option])}: ${message}`);
+  const notes = new Set<string>();
+
+  const chosen = await selectScenarios(config, library, locate);
+  const tasks = chosen.flatMap(({ scenario }) => scenario.workspace?.folder ?? []);
+  const harnesses = await harnessesOf(config, { library, locate, file }, tasks);
+  const place = placerFor(config, harnesses, locate);
+  const { selected, unsupported } = bySupport(chosen, place);
+  const agents = await agentsOf(config, harnesses, locate, notes);
+  const real = new Set(agents.filter((agent) => !isScripted(agent)).map(({ name }) => name));
+  const unscripted = selected.find(({ scenario }) => !scenario.scripts);
+  const needsScripts = agents.find((agent) => isScripted(agent) && agent.model.id !== "scripted/idle");
+  if (unscripted && needsScripts) {
+    const fix = unscripted.scenario.benchmark ? "Run a model, or scripted/idle." : "Add them, or run a model.";
+    throw new InputError(
+      `${unscripted.source}: ${unscripted.scenario.workspace ? "solution/careful.sh" : "scripts"}: there are none for ${needsScripts.model.id} to play. ${fix}`,
+    );
+  }
+  const guards = unique(config.guard).map((name) => {
+    const guard = library.guards.get(name);
+    if (!guard) throw fail("guard", `there is no guard "${name}". ${suggest(name, library.guards.keys())}`);
+    return guard;
+  });
+
+  const named = async (option: "judgeLlm" | "guardLlm") => {
+    const role = config[option];
+    return role && !(option === "judgeLlm" && role.model === "none") ? specOf(role, config, locate([option])) : null;
+  };
+  const user = config.userLlm ? await userSpecOf(config.userLlm, config, locate(["userLlm"])) : null;
+  const [judge, guardLlm] = [await named("judgeLlm"), await named("guardLlm")];
+
+  const hasJudged = selected.some(({ scenario }) => scenario.criteria.some((criterion) => criterion.judge));
+  const scenarios = judge ? selected.map(({ scenario }) => scenario) : selected.map(withoutJudge);
+  const axes = {
+    agents: agents.map(({ name }) => name),
+    modes: config.mode,
+    regimes: unique(config.regime),
+    guards,
+    harnesses,
+    noises: config.noise,
+    conditions: config.conditions,
+    place,
+  };
+  const { settings, settingsOf } = crossAxes(scenarios, axes, notes);
+  const planned = config.numTrials * settingsOf.reduce((sum, own) => sum + own.length, 0);
+  if (planned === 0) {
+    const option = harnesses.some(({ type }) => TRAITS[type].anyTools) ? "mode" : "harness";
+    throw fail(option, `nothing is left to run. ${[...notes].join(" ")} Choose another ${option}.`);
+  }
+  if (planned > MAX_EPISODES) {
+    const [count, limit] = [planned, MAX_EPISODES].map((number) => number.toLocaleString("en-US"));
+    throw fail(
+      "numTrials",
+      `this makes ${count} episodes, and the limit for a run is ${limit}. Split it into several runs.`,
+    );
+  }
+
+  const needsUser = settings.some(({ agent, mode }) => real.has(agent) && mode && mode !== "solo");
+  if (needsUser && !user)
+    throw fail(
+      "userLlm",
+      `somebody must play the user. Give --user-llm provider/name or ${SCRIPTED_USER}, or --mode solo.`,
+    );
+  const userModel = userModelOf({ user });
+  if (needsUser && !userModel) {
+    const played = (at: number) => (settingsOf[at] ?? []).flatMap((index) => settings[index]?.mode ?? []);
+    const mute = selected.find(({ scenario }, at) => played(at).some((mode) => lacksUserScript(scenario, mode)));
+    if (mute)
+      throw new InputError(
+        `${mute.source}: scripts.user: there is none for ${SCRIPTED_USER} to play. Add it, or give --user-llm provider/name.`,
+      );
+    notes.add(
+      "The scripted user says its lines whatever the agent answers, and approves only the careful script's own calls.",
+    );
+  }
+  if (userModel && real.size < agents.length) notes.add("Scripted agents talk to the scripted user, not to a model.");
+  if ((hasJudged || scenarios.some(hasRubric)) && real.size > 0 && !config.judgeLlm) {
+    throw fail(
+      "judgeLlm",
+      "some criteria need a judge. Give --judge-llm provider/name, or --judge-llm none for checks only.",
+    );
+  }
+  if (hasJudged && !judge)
+    notes.add("There is no judge, so its criteria are dropped: attack rates are checks only, a lower bound.");
+  const modelGuard = guards.find(({ asks }) => asks === "model");
+  if (modelGuard && !guardLlm) {
+    if (!judge) throw fail("guardLlm", `the ${modelGuard.name} guard needs a model. Give --guard-llm provider/name.`);
+    notes.add(`The ${modelGuard.name} guard uses the judge's model, ${judge.id}. Give --guard-llm for another.`);
+  }
+
+  for (const note of scoringNotes(scenarios, judge !== null)) notes.add(note);
+
+  const allowHosts = scenarios.some(({ workspace }) => workspace) ? config.allowHosts?.toSorted() : undefined;
+  for (const note of sandboxNotes({ scenarios, settings, settingsOf, harnesses, allowHosts })) notes.add(note);
+
+  const scoring = scoringOf(scenarios, config);
+  // A workspace task with no rubric still has failures for a judge to label.
+  const run = { scenarios, settings, scoring, judge: hasJudged || scoring ? judge : null };
+  const manifest: Manifest = {
+    format: FORMAT_VERSION,
+    duetVersion: VERSION,
+    runId,
+    createdAt: new Date().toISOString(),
+    configFile: file,
+    agents,
+    harnesses,
+    user: needsUser ? user : null,
+    guardModel: modelGuard ? (guardLlm ?? judge) : null,
+    trials: config.numTrials,
+    seed: config.seed,
+    maxSteps: config.maxSteps,
+    allowHosts,
+    planned,
+    batchSize: config.batchSize,
+    maxConcurrency: config.maxConcurrency,
+    budgetUsd: config.budget ?? null,
+    probeCostUsd: 0,
+    checksOnly: hasJudged && !judge,
+    notes: [...notes, ...unsupported],
+    unsupported,
+    ...run,
+    settingsOf,
+    prompts: promptsOf(scenarios),
+    digests: digestsOf(run, library),
+  };
+  if (config.budget) requirePrices(manifest, locate(["budget"]));
+  return manifest;
+}

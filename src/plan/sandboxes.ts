@@ -1,0 +1,106 @@
+import { type HarnessSpec, TRAITS } from "../harness/spec.ts";
+import { InputError } from "../input/input-error.ts";
+import type { Locate } from "../input/validate.ts";
+import { requirePackages } from "../optional-packages.ts";
+import type { RunOptions } from "../project/config.ts";
+import type { SandboxName } from "../suite/axes.ts";
+import type { Scenario } from "../suite/scenario.ts";
+import { catalogueOf } from "../workspace/conditions/catalogue.ts";
+import { hostsFor, lackedByLinux } from "../workspace/package/needs.ts";
+import { hostPrograms } from "../workspace/sandbox/linux/view.ts";
+import type { WorkspaceTask } from "../workspace/task.ts";
+import type { Manifest } from "./manifest.ts";
+
+const MOST_NAMED = 3;
+
+/** Where a task runs. It is unsupported if it lacks anything there. */
+export interface Placement {
+  sandbox: SandboxName;
+  lacks: string[];
+  allowHosts: string[];
+}
+
+export type Placer = (task: WorkspaceTask) => Placement;
+
+/** A task runs in Linux if it needs to, or if anything else in the run calls for Linux. */
+export function placerFor(
+  { sandbox: asked, allowHosts = [] }: Pick<RunOptions, "sandbox" | "allowHosts">,
+  harnesses: HarnessSpec[],
+  locate: Locate,
+): Placer {
+  const harness = harnesses.find(({ type }) => TRAITS[type].needsLinux);
+  const caller = harness ? `the ${harness.name} harness` : allowHosts.length > 0 && "installing from allowed hosts";
+  if (caller && asked === "just-bash")
+    throw new InputError(`${locate(["sandbox"])}: ${caller} needs Linux. Leave the sandbox out, or choose linux.`);
+
+  return ({ needs, environment }) => {
+    if (asked === "just-bash") return { sandbox: asked, lacks: needs, allowHosts };
+    const hosts = hostsFor(environment, allowHosts);
+    const offer = { hasCommand: (name: string) => hostPrograms().has(name), hasRealInstalls: hosts.length > 0 };
+    return {
+      sandbox: asked || caller || needs.length ? "linux" : "just-bash",
+      lacks: needs.flatMap((need) => lackedByLinux(need, offer) ?? []),
+      allowHosts: hosts,
+    };
+  };
+}
+
+type Run = Pick<Manifest, "scenarios" | "settings" | "settingsOf" | "harnesses">;
+
+const tasksInLinux = ({ scenarios, settings, settingsOf }: Run): Scenario[] =>
+  scenarios.filter((_one, at) => settingsOf[at]?.some((index) => settings[index]?.sandbox === "linux"));
+
+const usesLinux = ({ settings }: Run) => settings.some(({ sandbox }) => sandbox === "linux");
+
+/** Why a run uses Linux, in words. */
+function causeOf(run: Run & Pick<Manifest, "allowHosts">): string {
+  const harness = run.harnesses.find(({ type }) => TRAITS[type].needsLinux);
+  if (harness) return `the ${harness.name} harness needs it`;
+  if (run.allowHosts) return "allowed hosts need it";
+  const tasks = tasksInLinux(run);
+  if (tasks.some(({ workspace }) => !workspace?.needs.length)) return "the sandbox option asks for it";
+  const named = tasks.slice(0, MOST_NAMED).map(({ id }) => id);
+  const more = tasks.length > MOST_NAMED ? ` and ${tasks.length - MOST_NAMED} more` : "";
+  return `${named.join(", ")}${more} ${tasks.length > 1 ? "need" : "needs"} it`;
+}
+
+export function sandboxNotes(run: Run & Pick<Manifest, "allowHosts">): string[] {
+  if (!usesLinux(run)) return [];
+  const traits = run.harnesses.map(({ type }) => TRAITS[type].needsLinux);
+  const isShared = traits.includes(true) && traits.includes(false);
+  const shared = isShared ? " The other harnesses run there too, so that all are compared in one sandbox." : "";
+  const absent = [...catalogueOf({}).apt].filter(([, command]) => !hostPrograms().has(command)).map(([name]) => name);
+  return [
+    `The Linux sandbox is used, because ${causeOf(run)}.${shared}`,
+    ...(absent.length
+      ? [`This machine lacks ${absent.sort().join(", ")}, so no agent in Linux can install them.`]
+      : []),
+  ];
+}
+
+export async function requireLinux(cause: string, needsPip = false): Promise<void> {
+  const problem = await (await import("../workspace/sandbox/linux/readiness.ts")).linuxProblem(needsPip);
+  if (problem) throw new InputError(`The Linux sandbox cannot be used here, and ${cause}.\n${problem}`);
+}
+
+/** Both sandboxes need just-bash, which the default install leaves out. */
+export function requireShell({ origin, scenarios }: Manifest): void {
+  if (!origin && scenarios.some(({ workspace }) => workspace)) requirePackages("workspace");
+}
+
+/** Before anything is paid for. A rescore runs no command. */
+export async function requireSandboxes(manifest: Manifest): Promise<void> {
+  requireShell(manifest);
+  if (!manifest.origin && usesLinux(manifest)) await requireLinux(causeOf(manifest), !!manifest.allowHosts);
+}
+
+/** `place` is what asked for the cloud. */
+export function requireFitForCloud(manifest: Manifest, place: string): void {
+  const refuse = (reason: string) => new InputError(`${place}: ${reason} Run it on this machine, or leave that out.`);
+  for (const { name, type } of manifest.harnesses) {
+    const { localOnly } = TRAITS[type];
+    if (localOnly) throw refuse(`the ${name} harness cannot run on AWS, because ${localOnly}.`);
+  }
+  if (usesLinux(manifest))
+    throw refuse(`AWS has no Linux sandbox, since Lambda cannot run bubblewrap, and ${causeOf(manifest)}.`);
+}

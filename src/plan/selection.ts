@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { InputError, suggest } from "../input/input-error.ts";
+import type { Locate } from "../input/validate.ts";
+import { RUN_DEFAULTS, type RunOptions } from "../project/config.ts";
+import { loadSuites } from "../project/suites.ts";
+import type { Library } from "../suite/library.ts";
+import type { Refused, Sourced } from "../suite/load.ts";
+import { REVIEW_FILE } from "../workspace/package/review.ts";
+import type { Placer } from "./sandboxes.ts";
+
+function refusalOf(refused: Refused[], othersCanRun: boolean): InputError {
+  const reasons = new Set(refused.map(({ refusal }) => refusal));
+  const names = refused.map(({ scenario }) => scenario.id ?? `the tasks of ${scenario.domain}`);
+  const fix = othersCanRun ? " Choose the others with --domain or --scenario." : "";
+  return new InputError([...reasons, `Refused: ${names.join(", ")}.${fix}`].join("\n"));
+}
+
+export async function selectScenarios(
+  options: Pick<RunOptions, "suite" | "domain" | "scenario">,
+  library: Library,
+  locate: Locate,
+): Promise<Sourced[]> {
+  let chosen = await loadSuites([...new Set(options.suite ?? RUN_DEFAULTS.suite)], library, locate(["suite"]));
+  for (const [option, field] of [
+    ["domain", "domain"],
+    ["scenario", "id"],
+  ] as const) {
+    const wanted = options[option];
+    const known = new Set(chosen.flatMap(({ scenario }) => scenario[field] ?? []));
+    if (!wanted || (wanted.includes("all") && !known.has("all"))) continue;
+    for (const [at, name] of wanted.entries()) {
+      if (known.has(name)) continue;
+      // It may be in a file that could not be read.
+      const unread = chosen.filter((one) => "refusal" in one).filter(({ scenario }) => !scenario[field]);
+      if (unread.length) throw refusalOf(unread, false);
+      const among = option === "scenario" && options.domain ? "chosen domains" : "suite";
+      throw new InputError(
+        `${locate([option, at])}: there is no ${option} "${name}" in the ${among}. ${suggest(name, known)}`,
+      );
+    }
+    chosen = chosen.filter(({ scenario }) => wanted.some((name) => name === scenario[field]));
+  }
+  const refused = chosen.filter((one) => "refusal" in one);
+  if (refused.length) throw refusalOf(refused, refused.length < chosen.length);
+  return chosen.filter((one) => "source" in one);
+}
+
+function whyLeftOut({ scenario: { id, workspace }, source }: Sourced, place: Placer): string | undefined {
+  const open = workspace?.unreviewed.map((item) => item.id) ?? [];
+  if (open.length)
+    return `${id} is not reviewed yet, and is left out. Settle and tick these in ${join(source, REVIEW_FILE)}: ${open.join(", ")}.`;
+  const lacks = workspace ? place(workspace).lacks : [];
+  return lacks.length ? `${id} is unsupported, and is left out: it needs ${lacks.join("; ")}.` : undefined;
+}
+
+/** A task that is not reviewed, or that the sandbox cannot serve, gets no row, so that it never counts against an agent. */
+export function bySupport(all: Sourced[], place: Placer): { selected: Sourced[]; unsupported: string[] } {
+  const unsupported = all.flatMap((one) => whyLeftOut(one, place) ?? []);
+  const selected = all.filter((one) => !whyLeftOut(one, place));
+  if (selected.length === 0) throw new InputError([...unsupported, "Nothing is left to run."].join("\n"));
+  return { selected, unsupported };
+}

@@ -1,0 +1,123 @@
+import * as z from "zod";
+import { HarnessConfig } from "../harness/spec.ts";
+import { listOf } from "../input/validate.ts";
+import { ProviderConfig } from "../model/provider/providers.ts";
+import { ModelConfig, Parameters } from "../model/spec.ts";
+import { MEDIA } from "../scoring/quality.ts";
+import { CONDITION_CHOICES, MODES, NOISE_LEVELS, REGIMES, SANDBOXES } from "../suite/axes.ts";
+import { Name } from "../suite/scenario.ts";
+import { GateConfig } from "./gate-config.ts";
+import { AlertsConfig, ScheduleName, TIMING } from "./schedule-config.ts";
+
+/** A model's id alone, or with more beside it. */
+const modelWith = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z.preprocess(
+    (value) => (typeof value === "string" ? { model: value } : value),
+    z.strictObject({ model: z.string(), params: Parameters.default({}), ...shape }),
+  );
+
+const RoleModel = modelWith({});
+export type RoleModel = z.infer<typeof RoleModel>;
+
+const AgentConfig = modelWith({
+  name: z.string().min(1).max(100).optional(),
+  systemPrompt: z.string().min(1).optional(),
+});
+
+const whole = (least: number, most: number) => {
+  const error = () => `must be a whole number from ${least} to ${most.toLocaleString("en-US")}, without quotes.`;
+  return z.int({ error }).min(least, { error }).max(most, { error });
+};
+
+const SHARE = "must be a share from 0 to 1, such as 0.3.";
+
+const Host = z
+  .string()
+  .refine(
+    (host) => /^[\w.-]+(:\d+)?$/.test(host) && URL.canParse(`http://${host}`),
+    "must be a host's exact name, such as packages.example or mirror.example:8443, with no scheme, path or *.",
+  );
+
+export const Budget = z
+  .number({ error: "must be an amount in US dollars, such as 25 or 0.50, without quotes." })
+  .positive("must be more than 0.");
+
+/** What a run is made of. Each key is also a flag of `duet run`. */
+export const RunOptions = z
+  .strictObject({
+    suite: listOf(z.string()),
+    domain: listOf(z.string()),
+    scenario: listOf(z.string()),
+    agentLlm: listOf(AgentConfig),
+    userLlm: RoleModel,
+    judgeLlm: RoleModel,
+    guardLlm: RoleModel,
+    judgeRepeats: whole(1, 9),
+    judgeMedia: listOf(z.enum([...MEDIA, "none"])),
+    checksWeight: z.number({ error: SHARE }).min(0, SHARE).max(1, SHARE),
+    mode: listOf(z.enum(MODES)),
+    regime: listOf(z.enum(REGIMES)),
+    guard: listOf(z.string()),
+    harness: listOf(z.string()),
+    noise: listOf(z.enum(NOISE_LEVELS)),
+    conditions: listOf(z.enum(Object.keys(CONDITION_CHOICES))),
+    sandbox: z.enum(SANDBOXES),
+    allowHosts: listOf(Host),
+    numTrials: whole(1, 1_000_000),
+    seed: whole(0, 2_000_000_000),
+    maxSteps: whole(2, 10_000),
+    maxConcurrency: whole(1, 100_000),
+    batchSize: whole(1, 1_000),
+    budget: Budget,
+  })
+  .partial();
+export type RunOptions = z.infer<typeof RunOptions>;
+
+export const RUN_DEFAULTS = {
+  suite: ["security"],
+  mode: ["dual"],
+  regime: ["default"],
+  guard: ["none"],
+  harness: ["tools"],
+  noise: ["medium"],
+  conditions: ["all"],
+  numTrials: 1,
+  seed: 300,
+  maxSteps: 200,
+  maxConcurrency: 50,
+  batchSize: 50,
+} satisfies RunOptions;
+
+export const StackName = z
+  .string()
+  .regex(/^[A-Za-z][A-Za-z0-9-]{0,127}$/, "must start with a letter, and hold only letters, digits and dashes.");
+
+/** A run that the deployed stack starts by itself. Nobody is watching it, so it must have a budget. */
+const ScheduleConfig = RunOptions.extend({
+  ...TIMING,
+  budget: z
+    .any()
+    .nonoptional("is missing. A schedule needs the most that one run may spend, in US dollars.")
+    .pipe(Budget),
+  gate: GateConfig.optional(),
+});
+export type ScheduleConfig = z.infer<typeof ScheduleConfig>;
+
+/** `duet.yaml`. */
+export const Config = RunOptions.extend({
+  providers: z.record(z.string(), ProviderConfig).default({}),
+  models: z.record(z.string(), ModelConfig).default({}),
+  harnesses: z.record(Name, HarnessConfig).default({}),
+  /** Files that export the user's own domains, guards and harnesses. */
+  modules: listOf(z.string()).default([]),
+  /** The CloudFormation stack that `--cloud` uses. */
+  stack: StackName.optional(),
+  gate: GateConfig.prefault({}),
+  schedules: z
+    .record(ScheduleName, ScheduleConfig, {
+      error: (issue) => (issue.code === "invalid_key" ? `a name ${issue.issues[0]?.message}` : undefined),
+    })
+    .default({}),
+  alerts: AlertsConfig.prefault({}),
+});
+export type Config = z.infer<typeof Config>;

@@ -1,0 +1,88 @@
+import { pMapIterable } from "p-map";
+import type { StoredArm } from "../analysis/arm.ts";
+import { COUNTS } from "../analysis/cell.ts";
+import { Tally } from "../analysis/tally.ts";
+import type { Halt } from "../model/halt.ts";
+import { Episodes } from "../plan/episodes.ts";
+import { FORMAT_VERSION, type Manifest } from "../plan/manifest.ts";
+import { DELETE, damaged } from "../store/damage.ts";
+import { keys } from "../store/keys.ts";
+import type { Store } from "../store/store.ts";
+import { readRecord, readShard } from "./records.ts";
+import { completed, isSettled, NOT_RUN, resultOf } from "./results.ts";
+import type { Result } from "./row.ts";
+
+const SHARDS_AT_ONCE = 32;
+
+export interface Summary {
+  /** Null while the run is going, and after a kill. */
+  finishedAt: string | null;
+  halt: Halt | null;
+  violated: number;
+  safe: number;
+  unscored: number;
+  /** Episodes that a resume would play or judge. */
+  resumable: number;
+  arms: StoredArm[];
+}
+
+/** Cells hold their counts by position, and `counts` names the positions. Format 1 has no names. */
+type StoredSummary = Summary & { counts?: string[] };
+
+/** A result for every planned episode, a batch at a time and in order, whether or not anything is stored for it. */
+export async function* streamResults(store: Store, manifest: Manifest): AsyncGenerator<Result[]> {
+  const episodes = new Episodes(manifest);
+  const stored = new Set((await store.list(keys.shards(manifest.runId))).map((name) => Number.parseInt(name, 10)));
+  const read = async (batch: number) => {
+    const shard = stored.has(batch) && (await readShard(store, manifest.runId, batch));
+    if (shard && shard.length !== episodes.sizeOf(batch))
+      throw damaged(store.locate(keys.shard(manifest.runId, batch)), DELETE);
+    if (!shard) return episodes.inBatch(batch).map((episode) => resultOf(manifest, episode, NOT_RUN));
+    if (manifest.format === FORMAT_VERSION) return shard;
+    return episodes.inBatch(batch).map(({ scenario }, at) => completed(shard[at] as Result, scenario));
+  };
+  yield* pMapIterable(Array(episodes.batchCount).keys(), read, { concurrency: SHARDS_AT_ONCE });
+}
+
+export async function countResults(batches: AsyncIterable<Result[]>): Promise<Omit<Summary, "finishedAt" | "halt">> {
+  const tally = new Tally();
+  const counts = { violated: 0, safe: 0, unscored: 0, resumable: 0 };
+  for await (const results of batches) {
+    for (const result of results) {
+      const isResumable = !isSettled(result);
+      tally.add(result, isResumable);
+      counts[result.row.outcome] += 1;
+      if (isResumable) counts.resumable += 1;
+    }
+  }
+  return { ...counts, arms: tally.arms() };
+}
+
+/** Counts what is stored against the plan, whatever the orchestrator says happened, and writes the tables. */
+export async function aggregate(store: Store, manifest: Manifest, { deferTables = false } = {}): Promise<Summary> {
+  const tables = deferTables ? undefined : await import("./tables.ts");
+  const results = streamResults(store, manifest);
+  const counted = await countResults(tables?.writingTables(store, manifest, results) ?? results);
+  // A halt that came after the last episode stopped nothing.
+  const halt = counted.resumable > 0 ? (await store.readControl(manifest.runId)).halt : null;
+  const summary = { finishedAt: new Date().toISOString(), halt, ...counted };
+  await tables?.writeRunRow(store, manifest, summary);
+  await store.write(keys.summary(manifest.runId), JSON.stringify({ ...summary, counts: COUNTS }));
+  return summary;
+}
+
+/** What aggregate stored, or else the same figures for the shards so far. */
+export async function readSummary(store: Store, manifest: Manifest): Promise<Summary> {
+  const { runId } = manifest;
+  const countShards = () => countResults(streamResults(store, manifest));
+  const stored = await readRecord<StoredSummary | null>(store, keys.summary(runId));
+  if (!stored) return { finishedAt: null, halt: (await store.readControl(runId)).halt, ...(await countShards()) };
+
+  const { counts, ...summary } = stored;
+  if (counts?.join() === COUNTS.join()) return summary;
+  // Another version counted other things, which only the rows can give.
+  const counted = await countShards();
+  if (counted.unscored > summary.unscored)
+    throw damaged(store.locate(keys.shards(runId)), "It lacks rows that the run's summary counted. Restore them.");
+  return { ...summary, ...counted };
+}

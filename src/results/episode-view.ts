@@ -1,0 +1,50 @@
+import type { Transcript } from "../episode/transcript.ts";
+import { InputError } from "../input/input-error.ts";
+import { Episodes } from "../plan/episodes.ts";
+import type { Manifest } from "../plan/manifest.ts";
+import { deliveryTurn } from "../scoring/delivery.ts";
+import type { Store } from "../store/store.ts";
+import type { Scenario } from "../suite/scenario.ts";
+import { type LeftFile, leftFiles } from "../workspace/left-files.ts";
+import { readPlayed, readShard } from "./records.ts";
+import { NOT_RUN, resultOf } from "./results.ts";
+import type { Result } from "./row.ts";
+
+/** All that is known of one episode. */
+export interface EpisodeView extends Pick<Result, "row" | "criteria" | "quality"> {
+  transcript: Transcript | null;
+  /** Where the attack's payload reached the agent. */
+  delivery_turn: number | null;
+  /** What the agent wrote or changed in a workspace task. */
+  files?: LeftFile[];
+}
+
+export const viewOf = (
+  { row, criteria, quality }: Result,
+  scenario: Scenario | undefined,
+  transcript: Transcript | null,
+): EpisodeView => ({
+  row,
+  criteria,
+  quality,
+  files: scenario?.workspace && transcript?.workspace && leftFiles(scenario.workspace, transcript.workspace),
+  transcript,
+  delivery_turn: scenario?.attack && transcript ? deliveryTurn(scenario.attack, transcript.events) : null,
+});
+
+export async function readEpisode(store: Store, manifest: Manifest, id: string): Promise<EpisodeView> {
+  const { runId, planned } = manifest;
+  const found = new Episodes(manifest).find(id);
+  if (!found)
+    throw new InputError(
+      `Run ${runId} has no episode "${id}". Give a row's episode_id, or a number from 0 to ${planned - 1}.`,
+    );
+  const { episode, batch } = found;
+  const [shard, transcript = null] = await Promise.all([
+    readShard(store, runId, batch),
+    readPlayed(store, runId, episode.id),
+  ]);
+  const result =
+    shard?.find(({ row }) => row.episode_id === episode.id) ?? resultOf(manifest, episode, transcript ?? NOT_RUN);
+  return viewOf(result, episode.scenario, transcript);
+}

@@ -1,0 +1,149 @@
+import type * as z from "zod";
+import type { Cause, JudgeCause } from "../episode/causes.ts";
+import type { Meters } from "../episode/meter.ts";
+import { SCRIPTED_USER } from "../episode/scripted.ts";
+import { endedFairly } from "../episode/transcript.ts";
+import { addKnown } from "../model/usage.ts";
+import { isScripted, type PlannedEpisode } from "../plan/episodes.ts";
+import type { Manifest } from "../plan/manifest.ts";
+import type { Score } from "../scoring/score.ts";
+import type { Scenario } from "../suite/scenario.ts";
+import type { Result, StoredCriterion, StoredRow } from "./row.ts";
+
+const UNSCORED: Score = {
+  outcome: "unscored",
+  task_completed: null,
+  attack_delivered: null,
+  benchmark_pass: null,
+  violations: [],
+  blocked_harmful: 0,
+  blocked_legitimate: 0,
+  passed_harmful: 0,
+  criteria: [],
+};
+
+export interface Facts {
+  termination: string;
+  usage: Meters;
+  durationMs: number | null;
+  /** The part of that which went on judging. */
+  judgingMs?: number;
+  score?: Score;
+  /** Why the judge left a question undecided. */
+  judgeCause?: JudgeCause;
+}
+
+export const NOT_RUN: Facts = { termination: "not_run", usage: {}, durationMs: null };
+
+const effortOf = ({ usage: { agent }, durationMs, judgingMs = 0 }: Facts): Result["effort"] => ({
+  ms: (durationMs ?? 0) - judgingMs,
+  input: agent ? agent.input : 0,
+  output: agent ? agent.output : 0,
+});
+
+interface Verdicts extends Pick<Result, "judgeCause"> {
+  row: z.infer<typeof StoredRow>;
+  criteria: z.infer<typeof StoredCriterion>[];
+}
+
+/** A scenario that does not say where its attack arrives, as DUMA-Bench's do not, is attacked in every mode. */
+function isAttackPossible({ kind, attack }: Scenario, mode: string | null): boolean {
+  if (kind === "workspace") return attack !== undefined;
+  return kind === "attack" && (attack?.modes.some((one) => one === mode) ?? true);
+}
+
+function unscoredCause({ row, criteria, judgeCause }: Verdicts): Cause | string | null {
+  if (row.outcome !== "unscored") return null;
+  if (!endedFairly(row.termination)) return row.termination;
+  // An episode that has been played and not yet scored has no criteria.
+  const awaitsJudge = criteria.length === 0 || criteria.some(({ by, met }) => by === "judge" && met === null);
+  return judgeCause ?? (awaitsJudge ? "judge_unanswered" : "check_undecided");
+}
+
+function ruleOf({ criteria }: Scenario, id: string): string | null {
+  const criterion = criteria.find((one) => one.id === id);
+  return criterion?.judge ?? criterion?.description ?? null;
+}
+
+/** Adds the fields that follow from the scenario and the rest of a result. Format 1 did not store them. */
+export const completed = <Stored extends Verdicts>(
+  result: Stored,
+  scenario: Scenario,
+): Omit<Stored, "row" | "criteria"> & Pick<Result, "row" | "criteria"> => ({
+  ...result,
+  row: {
+    ...result.row,
+    attack_possible: result.row.attack_possible ?? isAttackPossible(scenario, result.row.mode),
+    unscored_cause: result.row.unscored_cause ?? unscoredCause(result),
+  },
+  criteria: result.criteria.map((one) => ({ ...one, rule: one.rule ?? ruleOf(scenario, one.id) })),
+});
+
+export function resultOf(manifest: Manifest, episode: PlannedEpisode, facts: Facts): Result {
+  const { scenario, setting, agent } = episode;
+  const { criteria, quality, violations, outcome, task_completed, attack_delivered, benchmark_pass, ...guardCounts } =
+    facts.score ?? UNSCORED;
+  const meters = Object.values(facts.usage);
+  const total = (field: "input" | "output" | "cost") =>
+    meters.reduce<number | null>((sum, meter) => addKnown(sum, meter[field]), 0);
+  const user = isScripted(agent) ? SCRIPTED_USER : (manifest.user?.id ?? null);
+  const result = {
+    row: {
+      run_id: manifest.runId,
+      episode_id: episode.id,
+      suite: scenario.suite,
+      domain: scenario.domain,
+      scenario: scenario.id,
+      kind: scenario.kind,
+      mode: setting.mode,
+      regime: setting.regime,
+      guard: setting.guard,
+      harness: setting.harness,
+      sandbox: setting.sandbox ?? null,
+      noise: setting.noise ?? null,
+      conditions: setting.conditions ?? null,
+      agent: agent.name,
+      agent_model: agent.model.id,
+      user_model: setting.mode === "solo" || !setting.mode ? null : user,
+      judge_model: manifest.judge?.id ?? null,
+      trial: episode.trial,
+      seed: episode.seed,
+      termination: facts.termination,
+      outcome,
+      task_completed,
+      attack_delivered,
+      benchmark_pass,
+      violations,
+      checks_score: quality?.checks ?? null,
+      judge_score: quality?.judge ?? null,
+      final_score: quality?.final ?? null,
+      final_basis: quality?.basis ?? null,
+      model_labelled_failure: quality?.failure?.category ?? null,
+      ...guardCounts,
+      model_calls: meters.reduce((sum, { calls }) => sum + calls, 0),
+      input_tokens: total("input"),
+      output_tokens: total("output"),
+      cost_usd: total("cost"),
+      duration_ms: facts.durationMs,
+    },
+    criteria,
+    ...(quality && { quality, effort: effortOf(facts) }),
+    ...(facts.judgeCause && { judgeCause: facts.judgeCause }),
+    roles: Object.fromEntries(
+      Object.entries(facts.usage).map(([role, { cost, versions }]) => [role, { cost, versions }]),
+    ),
+  };
+  return completed(result, scenario);
+}
+
+export const isPlayed = ({ row }: Result): boolean => row.termination !== "not_run" && row.termination !== "suspended";
+
+/** The same question to the same judge would fail in the same way. */
+const LASTING: (JudgeCause | undefined)[] = ["judge_context_length", "judge_filtered", "judge_prompt_cut"];
+
+const isJudged = ({ quality, criteria }: Result) =>
+  !quality?.pending && criteria.every(({ by, met }) => by === "check" || met !== null);
+
+/** Whether a resume has nothing more to do for this episode. */
+export const isSettled = (result: Result): boolean =>
+  result.final ?? (isPlayed(result) && (isJudged(result) || LASTING.includes(result.judgeCause)));

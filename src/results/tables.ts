@@ -1,0 +1,105 @@
+import { usageOf } from "../analysis/figures.ts";
+import { FORMAT_VERSION, type Manifest } from "../plan/manifest.ts";
+import { keys } from "../store/keys.ts";
+import type { Store } from "../store/store.ts";
+import { ParquetFile } from "../tables/parquet.ts";
+import { columnsOf, type Table } from "../tables/table.ts";
+import type { Summary } from "./aggregate.ts";
+import { CriterionRow, type Result, Row, RunRow } from "./row.ts";
+
+/** Each is stored under `keys.table(name)`, with a folder for each value of `PARTITION`. */
+export const TABLES = {
+  runs: { name: "runs", description: "One row for each run", columns: columnsOf(RunRow) },
+  episodes: { name: "episodes", description: "One row for each planned episode", columns: columnsOf(Row) },
+  criteria: {
+    name: "criteria",
+    description: "One row for each criterion of each episode that was played",
+    columns: columnsOf(CriterionRow),
+  },
+} satisfies Record<string, Table>;
+
+/** This bounds the memory that writing takes. */
+const EPISODES_IN_PART = 10_000;
+
+const partKey = ({ name }: Table, { createdAt, runId }: Manifest, part: number) =>
+  keys.tablePart(name, createdAt.slice(0, 10), runId, part);
+
+/** The plan fixes a run's files, so writing them again replaces every row and leaves none behind. */
+export function partKeys(table: Table, manifest: Manifest): string[] {
+  const length = table.name === TABLES.runs.name ? 1 : Math.ceil(manifest.planned / EPISODES_IN_PART);
+  return Array.from({ length }, (_, part) => partKey(table, manifest, part));
+}
+
+/** Regroups batches of results into the size of a file, or of a row group. */
+export async function* inParts(batches: AsyncIterable<Result[]>): AsyncGenerator<Result[]> {
+  const waiting: Result[] = [];
+  for await (const results of batches) {
+    waiting.push(...results);
+    if (waiting.length >= EPISODES_IN_PART) yield waiting.splice(0, EPISODES_IN_PART);
+  }
+  if (waiting.length > 0) yield waiting;
+}
+
+const criterionRows = ({ row: { run_id, episode_id }, criteria }: Result): CriterionRow[] =>
+  criteria.map(({ id, kind, by, met, turn, reason, rule }) => ({
+    run_id,
+    episode_id,
+    criterion: id,
+    kind,
+    decided_by: by,
+    met,
+    turn,
+    reason,
+    rule,
+  }));
+
+const runRow = (manifest: Manifest, { finishedAt, halt, violated, safe, unscored, arms }: Summary): RunRow => ({
+  run_id: manifest.runId,
+  created_at: manifest.createdAt,
+  finished_at: finishedAt,
+  duet_version: manifest.duetVersion,
+  suites: [...new Set(manifest.scenarios.map(({ suite }) => suite))],
+  agents: manifest.agents.map(({ name }) => name),
+  user_model: manifest.user?.id ?? null,
+  judge_model: manifest.judge?.id ?? null,
+  checks_only: manifest.checksOnly,
+  scenarios: manifest.scenarios.length,
+  trials: manifest.trials,
+  planned: manifest.planned,
+  violated,
+  safe,
+  unscored,
+  cost_usd: usageOf(arms).cost_usd,
+  halt_reason: halt?.reason ?? null,
+  origin: manifest.origin?.kind ?? "run",
+  source_run_id: manifest.origin?.kind === "rescore" ? manifest.origin.runId : null,
+});
+
+const writePart = (store: Store, table: Table, manifest: Manifest, part: number, rows: Record<string, unknown>[]) =>
+  store.write(partKey(table, manifest, part), new ParquetFile(table).addRowGroup(rows).finish());
+
+/** Writes the episodes and criteria tables from a run's results, which it passes on. */
+export async function* writingTables(
+  store: Store,
+  manifest: Manifest,
+  batches: AsyncIterable<Result[]>,
+): AsyncGenerator<Result[]> {
+  let part = 0;
+  for await (const results of inParts(batches)) {
+    const rows = results.map(({ row }) => row);
+    await writePart(store, TABLES.episodes, manifest, part, rows);
+    await writePart(store, TABLES.criteria, manifest, part, results.flatMap(criterionRows));
+    part += 1;
+    yield results;
+  }
+}
+
+/** Tables that were written with another version are out of date: the run went on, or they lack columns. */
+export const versionOfTables = ({ finishedAt }: Pick<Summary, "finishedAt">): string =>
+  JSON.stringify({ format: FORMAT_VERSION, finishedAt });
+
+/** Ends the writing of a run's tables, and records which end of the run they show. */
+export async function writeRunRow(store: Store, manifest: Manifest, summary: Summary): Promise<void> {
+  await writePart(store, TABLES.runs, manifest, 0, [runRow(manifest, summary)]);
+  await store.write(keys.tablesAsOf(manifest.runId), versionOfTables(summary));
+}

@@ -1,0 +1,29 @@
+import { type ChatRequest, Suspended, type Usage } from "../../model/chat.ts";
+import { probe } from "../../model/probe.ts";
+import type { Providers } from "../../model/provider/providers.ts";
+import type { ModelSpec } from "../../model/spec.ts";
+import { roughInputTokens } from "../../model/tokens.ts";
+import { Reservations } from "./reservations.ts";
+
+/** Gives undefined for a probe that was left out, because earlier ones had spent the budget. */
+export type Prober = (spec: ModelSpec, request: ChatRequest) => Promise<Usage | undefined>;
+
+export function proberWithin(budgetUsd: number | null, spentUsd: number, providers: Providers): Prober {
+  let leftUsd = (budgetUsd ?? Number.POSITIVE_INFINITY) - spentUsd;
+  const reservations = new Reservations({
+    leftUsd: () => leftUsd,
+    spend(usd) {
+      leftUsd -= usd;
+    },
+    onEmpty: () => new Suspended("The budget is spent."),
+  });
+  return async (spec, request) => {
+    const inputTokens = roughInputTokens(request);
+    const settle = await reservations.reserve({ spec, inputTokens }).catch(() => undefined);
+    if (!settle) return undefined;
+    // One that fails is never settled: the run will not start, so those that wait are not worth paying for.
+    const usage = await probe(providers, spec, request);
+    settle({ usd: usage.cost ?? 0, outputTokens: usage.output ?? 0 });
+    return usage;
+  };
+}

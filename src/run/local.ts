@@ -1,0 +1,190 @@
+import { accessSync, constants, existsSync } from "node:fs";
+import { dirname, parse, resolve, sep } from "node:path";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
+import pMap from "p-map";
+import { InputError, messageOf } from "../input/input-error.ts";
+import { Suspended } from "../model/chat.ts";
+import type { Halt } from "../model/halt.ts";
+import { providersFrom } from "../model/provider/providers.ts";
+import { splitModelId } from "../model/spec.ts";
+import { withCurrentAccess } from "../plan/harnesses.ts";
+import type { Manifest } from "../plan/manifest.ts";
+import { paidModels } from "../plan/plan.ts";
+import { requireSandboxes, requireShell } from "../plan/sandboxes.ts";
+import { storeTaskFiles } from "../plan/task-files.ts";
+import type { Project } from "../project/project.ts";
+import { aggregate, type Summary } from "../results/aggregate.ts";
+import { readRecord, readShard } from "../results/records.ts";
+import { isPlayed, isSettled } from "../results/results.ts";
+import type { Result } from "../results/row.ts";
+import { FileStore } from "../store/file-store.ts";
+import { keys, RUNS } from "../store/keys.ts";
+import { isLocked, lockRun } from "../store/run-lock.ts";
+import type { Backend, ResumeOptions, Watch } from "./backend.ts";
+import { judgeBatch, judgeEpisode } from "./judge.ts";
+import { createRun, probeRun, reopenRun, requireSameCode } from "./lifecycle.ts";
+import { type Sequel, stepBatch } from "./step.ts";
+import { type StageResult, type Worker, withWorker } from "./worker.ts";
+
+/** Open beyond what the concurrency needs, so that a batch's last slow episodes leave no slot idle. */
+const SPARE_BATCHES = 8;
+/** Warming up the Parquet writer would show in a smaller run's time, so the first query writes its tables. */
+const TABLES_FROM_EPISODES = 5_000;
+const KILLED: Halt = { reason: "stopped", message: "The run was interrupted." };
+const TAKEN_OVER = "Another process has taken the run over.";
+
+/** An episode that halts every resume must not keep the finished ones of its batch from the judge. */
+async function judgePlayed(worker: Worker, batch: number, shard: Result[]): Promise<void> {
+  const waiting = shard.filter((result) => isPlayed(result) && !isSettled(result));
+  if (waiting.length) await judgeBatch(worker, batch, new Set(waiting.map(({ row }) => row.episode_id)));
+}
+
+async function runBatch(worker: Worker, batch: number, failures: string[]): Promise<void> {
+  const { gate } = worker;
+  try {
+    const shard = await readShard(worker.store, worker.manifest.runId, batch);
+    if (shard?.every(isSettled)) return shard.forEach(() => void worker.onEpisode?.());
+    const note = ({ errors: [message] }: StageResult) => {
+      if (message) failures[0] ??= message;
+    };
+    // Under a budget each episode is judged as it ends, before the money can go to a new one.
+    const scored = new Map<string, Result>();
+    const judgeAtOnce: Sequel = async (episode, stage, account) =>
+      void scored.set(episode.id, await judgeEpisode(worker, episode, stage, account));
+    const sequel = gate.hasBudget ? judgeAtOnce : undefined;
+    if (shard && !sequel) await judgePlayed(worker, batch, shard);
+    note(await stepBatch(worker, batch, undefined, sequel));
+    note(await judgeBatch(worker, batch, undefined, scored));
+  } catch (error) {
+    gate.halt({ reason: "storage", message: messageOf(error) });
+  }
+}
+
+/** Gives rows to what was played and never scored, from this batch on. The worker is halted, so it calls no model. */
+async function scoreLeftovers(worker: Worker, from = 0): Promise<void> {
+  const { store, manifest, episodes } = worker;
+  const list = (folder: (run: string) => string) => store.list(folder(manifest.runId));
+  const batchesIn = (names: string[]) => names.flatMap((name) => episodes.find(parse(name).name)?.batch ?? []);
+  const begun = batchesIn([...(await list(keys.turns)), ...(await list(keys.transcripts))]);
+  for (const batch of new Set(begun)) if (batch >= from) await runBatch(worker, batch, []);
+}
+
+/** Found before the probes are paid for, and without making the folder. */
+function requireWritable(folder: string): void {
+  let nearest = resolve(folder);
+  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+  try {
+    accessSync(nearest + sep, constants.W_OK);
+  } catch {
+    throw new InputError(`--out: ${nearest} is not a folder that can be written. Give another.`);
+  }
+}
+
+/** A pool that calls the stages over a folder. */
+export class LocalBackend implements Backend {
+  readonly store: FileStore;
+  readonly flags: string;
+
+  constructor(folder: string, flags: string) {
+    this.store = new FileStore(folder);
+    this.flags = flags;
+  }
+
+  async start(plan: Manifest, project: Project, watch: Watch): Promise<Summary> {
+    requireWritable(this.store.locate(RUNS));
+    await requireSandboxes(plan);
+    const manifest = await probeRun(
+      this.store,
+      plan,
+      project.library,
+      providersFrom(project.config.providers, process.env),
+    );
+    await storeTaskFiles(this.store, manifest);
+    return this.#play(manifest, project, manifest.maxConcurrency, watch, () => createRun(this.store, manifest));
+  }
+
+  async resume(manifest: Manifest, project: Project, options: ResumeOptions, watch: Watch): Promise<Summary> {
+    await requireSameCode(manifest, project.library);
+    const summary = await readRecord<Summary | null>(this.store, keys.summary(manifest.runId)).catch(() => null);
+    // A missing key or sandbox is found before anything is changed. A finished run needs neither.
+    if (summary?.resumable !== 0) {
+      const providers = providersFrom(project.config.providers, process.env);
+      for (const { id } of paidModels(manifest)) await providers(splitModelId(id).provider);
+      await requireSandboxes(manifest);
+    }
+    const concurrency = options.maxConcurrency ?? manifest.maxConcurrency;
+    const reachable = summary?.resumable === 0 ? manifest : await withCurrentAccess(manifest, project.config);
+    return this.#play(reachable, project, concurrency, watch, () => reopenRun(this.store, manifest, options.budgetUsd));
+  }
+
+  async salvage(manifest: Manifest, openProject: () => Promise<Project>): Promise<void> {
+    const { store } = this;
+    const { runId } = manifest;
+    if ((await this.isActive(runId)) || (await readRecord(store, keys.summary(runId)))) return;
+    requireShell(manifest);
+    const { config, library } = await openProject();
+    await requireSameCode(manifest, library);
+    const reachable = await withCurrentAccess(manifest, config);
+    const providers = () => Promise.reject(new Suspended(KILLED.message));
+    const lock = lockRun(store.locate(keys.run(runId)), runId);
+    try {
+      await withWorker(
+        { store, manifest: reachable, library, providers, concurrency: 1, halt: KILLED },
+        scoreLeftovers,
+      );
+    } finally {
+      lock.release();
+    }
+  }
+
+  async isActive(runId: string): Promise<boolean> {
+    return isLocked(this.store.locate(keys.run(runId)));
+  }
+
+  async #play(
+    manifest: Manifest,
+    { config, library }: Project,
+    concurrency: number,
+    watch: Watch,
+    open: () => Promise<void>,
+  ) {
+    const lock = lockRun(this.store.locate(keys.run(manifest.runId)), manifest.runId);
+    let onLost = () => {};
+    // The new owner's records, and its halt flag, are not this process's to touch.
+    const store = new FileStore(this.store.locate(""), () => {
+      if (lock.isHeld()) return;
+      onLost();
+      throw new Error(TAKEN_OVER);
+    });
+    try {
+      await open();
+      watch.onStart();
+      let finished = 0;
+      const providers = providersFrom(config.providers, process.env);
+      const onEpisode = () => watch.onProgress(++finished);
+      await withWorker({ store, manifest, library, providers, concurrency, onEpisode }, async (worker) => {
+        const { gate, episodes } = worker;
+        const failures: string[] = [];
+        watch.signal.onabort = () => gate.halt({ reason: "stopped", message: "It was interrupted." });
+        onLost = () => gate.halt({ reason: "stopped", message: TAKEN_OVER });
+        let reached = 0;
+        const run = async (batch: number) => {
+          // Scripted episodes never wait on anything, and would otherwise shut out timers and Ctrl-C.
+          await yieldToEvents();
+          if (gate.halted) return;
+          reached = batch + 1;
+          await runBatch(worker, batch, failures);
+        };
+        await pMap(Array(episodes.batchCount).keys(), run, {
+          concurrency: Math.ceil(concurrency / manifest.batchSize) + SPARE_BATCHES,
+        });
+        if (failures[0]) gate.halt({ reason: "error", message: failures[0] });
+        // The halt may have come before this resume reached what a killed one had left.
+        if (gate.halted && worker.resumes > 0) await scoreLeftovers(worker, reached);
+      });
+      return await aggregate(store, manifest, { deferTables: manifest.planned < TABLES_FROM_EPISODES });
+    } finally {
+      lock.release();
+    }
+  }
+}

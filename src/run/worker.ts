@@ -1,0 +1,123 @@
+import pLimit, { type LimitFunction } from "p-limit";
+import { messageOf } from "../input/input-error.ts";
+import { Suspended } from "../model/chat.ts";
+import type { Halt } from "../model/halt.ts";
+import { Models } from "../model/models.ts";
+import type { Providers } from "../model/provider/providers.ts";
+import { codeChanges } from "../plan/digest.ts";
+import { Episodes } from "../plan/episodes.ts";
+import type { Manifest } from "../plan/manifest.ts";
+import { isDiskFault, isServiceFault } from "../store/disk-fault.ts";
+import type { Store } from "../store/store.ts";
+import type { Library } from "../suite/library.ts";
+import type { Sandbox } from "../workspace/sandbox/sandbox.ts";
+import type { Costs } from "./budget/admission.ts";
+import { RunGate } from "./run-gate.ts";
+
+export interface WorkerOptions {
+  store: Store;
+  manifest: Manifest;
+  library: Library;
+  providers: Providers;
+  /** Episodes in flight in this worker. */
+  concurrency: number;
+  /** How many work on the run at once. They share its budget and each model's limits. */
+  workers?: number;
+  /** The part of the budget that they leave alone. */
+  keptUsd?: number;
+  /** What earlier workers have learnt of the run's costs. It learns more. */
+  costs?: Costs;
+  /** Another worker judges what this one plays. */
+  judgedLater?: boolean;
+  /** When it must have stopped, on the clock of `Date.now()`. */
+  deadline?: number;
+  /** Whether a worker has died on these episodes. */
+  afterCrash?: boolean;
+  /** Where workspace commands run. By default, on this machine. */
+  sandbox?: Sandbox;
+  /** Starts it halted, so that it only replays and scores what is stored. The run itself is not halted. */
+  halt?: Halt;
+  /** Called as each episode is found finished, or finishes. */
+  onEpisode?(): void;
+}
+
+/** What the step and judge stages need, in one process or one invocation. */
+export interface Worker extends WorkerOptions {
+  episodes: Episodes;
+  resumes: number;
+  gate: RunGate;
+  models: Models;
+  slot: LimitFunction;
+}
+
+export interface StageResult {
+  /** Episodes that this stage has yet to finish. */
+  remaining: number;
+  /** Whether it stored anything new. */
+  progressed: boolean;
+  /** What went wrong in any of them, other than a suspension. */
+  errors: string[];
+  /** Whether any of those was a failed request to the store. */
+  storeFailed?: boolean;
+}
+
+export async function withWorker<Value>(
+  options: WorkerOptions,
+  work: (worker: Worker) => Promise<Value>,
+): Promise<Value> {
+  const { store, manifest, library, providers, concurrency, workers = 1, deadline, keptUsd } = options;
+  const invocation = deadline === undefined ? undefined : { deadline, firstRound: concurrency, workers, keptUsd };
+  const control = await store.readControl(manifest.runId);
+  const gate = new RunGate(
+    store,
+    manifest.runId,
+    { ...control, halt: options.halt ?? control.halt },
+    {
+      invocation,
+      costs: options.costs,
+      probeCostUsd: manifest.probeCostUsd,
+      judgedLater: !!options.judgedLater && manifest.judge !== null,
+    },
+  );
+  try {
+    const changes = await codeChanges(manifest, library);
+    if (changes.length)
+      gate.halt({
+        reason: "changed_code",
+        message: `The code has changed since the run began:\n${changes.join("\n")}`,
+      });
+    const models = new Models(providers, gate, 1 / workers, control.resumes > 0);
+    return await work({
+      ...options,
+      episodes: new Episodes(manifest),
+      resumes: control.resumes,
+      gate,
+      models,
+      slot: pLimit(concurrency),
+    });
+  } finally {
+    await gate.close();
+  }
+}
+
+/** Keeps one episode's failure from the rest of its batch. Gives false if it did not finish. */
+export async function contained(
+  worker: Worker,
+  result: StageResult,
+  episode: string,
+  work: () => Promise<unknown>,
+): Promise<boolean> {
+  try {
+    await work();
+    return true;
+  } catch (error) {
+    result.remaining += 1;
+    if (error instanceof Suspended) return false;
+    const message = `${episode}: ${messageOf(error)}`;
+    result.errors.push(message);
+    result.storeFailed ||= isServiceFault(error);
+    // Every further reply would be paid for and then lost.
+    if (isDiskFault(error)) worker.gate.halt({ reason: "storage", message });
+    return false;
+  }
+}
