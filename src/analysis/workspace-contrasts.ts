@@ -1,4 +1,3 @@
-import { changeOnTheseTasks } from "../compare/worsening.ts";
 import { type Condition, conditionsIn, NOISE_LEVELS } from "../suite/axes.ts";
 import { type Arm, alikeExcept, sharedCells } from "./arm.ts";
 import type { Axes } from "./axes.ts";
@@ -6,6 +5,7 @@ import type { CellPair } from "./cell.ts";
 import { type ArmPair, agentPairs, everyPair } from "./contrasts.ts";
 import { type Difference, pairedDifference } from "./paired.ts";
 import { MEASURES, perScore, type ScoreName } from "./rates.ts";
+import { changeOnTheseTasks } from "./worsening.ts";
 
 export type ScoreDifferences = Record<ScoreName, Difference | null>;
 

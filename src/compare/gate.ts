@@ -4,7 +4,7 @@ import { type Cell, type CellPair, count, hasTask, total } from "../analysis/cel
 import { highest } from "../analysis/lists.ts";
 import { measuredInBoth } from "../analysis/paired.ts";
 import { boundsOf, FINISHED, hasManyUnscored, MEASURES, type Measure, meanShare } from "../analysis/rates.ts";
-import { type Flip, flipsOf, WATCHED, type Watched, type Worsening, worsening } from "./worsening.ts";
+import { type Flip, flipsOf, WATCHED, type Watched, type Worsening, worsening } from "../analysis/worsening.ts";
 
 export const FEWEST_TRIALS = 5;
 export const LEAST_SCORED = 0.95;

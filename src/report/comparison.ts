@@ -1,8 +1,8 @@
 import { type Axes, isWorkspace } from "../analysis/axes.ts";
 import type { Gaps } from "../analysis/gap.ts";
+import type { Flip, Watched } from "../analysis/worsening.ts";
 import type { Comparison } from "../compare/compare.ts";
 import type { RunDifference } from "../compare/differences.ts";
-import type { Flip, Watched } from "../compare/worsening.ts";
 import { rateBounds } from "./bounds.ts";
 import { causeList } from "./causes.ts";
 import { marked } from "./contrast-grids.ts";

@@ -1,7 +1,7 @@
 import type { Axes } from "../analysis/axes.ts";
 import { groupBy } from "../analysis/lists.ts";
+import type { Watched, Worsening } from "../analysis/worsening.ts";
 import type { Comparison } from "../compare/compare.ts";
-import type { Watched, Worsening } from "../compare/worsening.ts";
 import { type Labels, NOTHING, points, pointsOf, pValue, sentenceCase, some, whole } from "./format.ts";
 import { explain } from "./gate-reasons.ts";
 import { type Block, underHeadings } from "./layout.ts";

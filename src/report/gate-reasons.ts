@@ -1,5 +1,5 @@
+import type { Watched } from "../analysis/worsening.ts";
 import type { Objection } from "../compare/gate.ts";
-import type { Watched } from "../compare/worsening.ts";
 import { counted, percent, pointsOf, pValue, some, whole } from "./format.ts";
 
 const MOST_NAMES = 5;

@@ -2,8 +2,8 @@ import jStat from "jstat";
 import { describe, expect, test } from "vitest";
 import { pairedDifference } from "../../src/analysis/paired.ts";
 import { MEASURES, rateOf } from "../../src/analysis/rates.ts";
+import { worsening } from "../../src/analysis/worsening.ts";
 import { gateGroup, verdictOf } from "../../src/compare/gate.ts";
-import { worsening } from "../../src/compare/worsening.ts";
 import { expectInDocs, holds, percent, SUITES, shares } from "./simulation.ts";
 
 const SCENARIOS = 40;

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { addCount, COUNTS } from "../../src/analysis/cell.ts";
 import { pairedDifference } from "../../src/analysis/paired.ts";
 import { rateOf, SCORES } from "../../src/analysis/rates.ts";
+import { changeOnTheseTasks } from "../../src/analysis/worsening.ts";
 import { gateGroup, verdictOf } from "../../src/compare/gate.ts";
-import { changeOnTheseTasks } from "../../src/compare/worsening.ts";
 import { expectInDocs, holds, percent, SUITES, shares } from "./simulation.ts";
 
 /** A task's chance of an episode that leaves nothing. */

@@ -1,8 +1,8 @@
 import jStat from "jstat";
-import { type Cell, type CellPair, count } from "../analysis/cell.ts";
-import { ALPHA, measuredInBoth } from "../analysis/paired.ts";
-import { permutationTests, riseOf, type Stratum, scoreTest } from "../analysis/permutation.ts";
-import { FINISHED, type Measure, SCORES, trialsOf } from "../analysis/rates.ts";
+import { type Cell, type CellPair, count } from "./cell.ts";
+import { ALPHA, measuredInBoth } from "./paired.ts";
+import { permutationTests, riseOf, type Stratum, scoreTest } from "./permutation.ts";
+import { FINISHED, type Measure, SCORES, trialsOf } from "./rates.ts";
 
 /** What the gate watches. Violations count on every scenario that could have one, attack or not. */
 export const WATCHED = {
