@@ -29,22 +29,27 @@ async function open(deployment: Deployment, { runId, execution }: Job) {
 }
 
 /** Times an outage across invocations, none of which may last long enough to call it one. */
-function timeOutage({ gate, models: { trouble } }: Worker, cursor: Cursor, result: StageResult): number | undefined {
+function timeOutage(
+  { supervisor, models: { trouble } }: Worker,
+  cursor: Cursor,
+  result: StageResult,
+): number | undefined {
   if (result.progressed) return undefined;
   if (!trouble) return cursor.troubledSince;
   const since = cursor.troubledSince ?? Date.now();
-  if (Date.now() - since >= trouble.patienceMs) gate.halt({ reason: "outage", message: trouble.cause });
+  if (Date.now() - since >= trouble.patienceMs) supervisor.halt({ reason: "outage", message: trouble.cause });
   return since;
 }
 
 /** The cursor for another go at the same episodes, or nothing when it is time to move on. */
 async function retryOf({ store }: Deployment, worker: Worker, cursor: Cursor, result: StageResult) {
-  const { gate, manifest } = worker;
+  const { supervisor, manifest } = worker;
   const [error] = result.errors;
   const troubledSince = timeOutage(worker, cursor, result);
   const failures = error && !result.progressed ? cursor.failures + 1 : 0;
-  if (error && result.storeFailed && failures >= MOST_FAILURES.store) gate.halt({ reason: "storage", message: error });
-  if (result.remaining === 0 || gate.halted) return undefined;
+  if (error && result.storeFailed && failures >= MOST_FAILURES.store)
+    supervisor.halt({ reason: "storage", message: error });
+  if (result.remaining === 0 || supervisor.halted) return undefined;
 
   const onlyBrokenLeft = result.errors.length === result.remaining && !result.storeFailed;
   if (error && onlyBrokenLeft && failures >= MOST_FAILURES.episode) {
@@ -52,7 +57,7 @@ async function retryOf({ store }: Deployment, worker: Worker, cursor: Cursor, re
     return undefined;
   }
   const backoff = result.progressed ? 0 : 2 ** Math.min(Math.max(failures - 1, 0), 5);
-  const limited = Math.ceil(((gate.resumeAt ?? 0) - Date.now()) / 1000);
+  const limited = Math.ceil(((supervisor.resumeAt ?? 0) - Date.now()) / 1000);
   return { ...cursor, failures, troubledSince, waitSeconds: Math.max(backoff, limited) };
 }
 
@@ -76,16 +81,16 @@ async function advance(deployment: Deployment, state: BatchState, cursor: Cursor
   const options = { store, manifest, library, sandbox, providers, concurrency, workers, deadline, afterCrash };
   const keptUsd = workers > 1 ? keptBack(job.leftUsd ?? 0) : 0;
   return withWorker({ ...options, costs, keptUsd, judgedLater: cursor.stage === "step" }, async (worker) => {
-    const { gate } = worker;
-    if (gate.halted && cursor.round === 1) return { ...cursor, stage: "done" };
+    const { supervisor } = worker;
+    if (supervisor.halted && cursor.round === 1) return { ...cursor, stage: "done" };
     const result = await (cursor.stage === "step" ? stepBatch : judgeBatch)(worker, batch, new Set(part));
     logger.info("Worked on the batch", { episodes: part.length, ...result, errors: result.errors.slice(0, 3) });
     // Judging comes before more play. An episode that is only out of time has its money, and goes on first.
-    const isShort = gate.ranShort && gate.resumeAt === undefined && !result.storeFailed;
+    const isShort = supervisor.ranShort && supervisor.resumeAt === undefined && !result.storeFailed;
     const next = isShort
       ? moveOn({ ...cursor, short: true }, size)
       : ((await retryOf(deployment, worker, cursor, result)) ?? moveOn(cursor, size));
-    if (next.stage !== "done" || !next.short || gate.halted) return next;
+    if (next.stage !== "done" || !next.short || supervisor.halted) return next;
     // One of several workers leaves its batch for the next wave, which shares the money out afresh.
     return { ...FIRST_CURSOR, round: workers > 1 ? MOST_LOOPS : next.round };
   });

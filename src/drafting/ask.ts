@@ -1,6 +1,6 @@
 import { ASKS, isFinalRefusal, readJsonAnswer } from "../episode/json-answer.ts";
 import type { ChatMessage, ChatRequest, Reply, Usage } from "../model/chat.ts";
-import type { CallGate } from "../model/halt.ts";
+import type { Supervisor } from "../model/halt.ts";
 import { Models } from "../model/models.ts";
 import type { Providers } from "../model/provider/providers.ts";
 import { type ModelSpec, splitModelId } from "../model/spec.ts";
@@ -16,7 +16,7 @@ const FIRST_SEED = 300;
 const NOT_A_DRAFT = "It is not one whole JSON object that fits the schema.";
 
 /** One call at a time, with a person waiting: there is no budget to keep and nobody else to halt. */
-const OPEN_GATE: CallGate = {
+const UNSUPERVISED: Supervisor = {
   signal: new AbortController().signal,
   admit() {},
   halt() {},
@@ -38,7 +38,7 @@ interface Asking {
 export async function askForDraft({ spec, providers, store, redactor, request, accept }: Asking) {
   const folder = `${DRAFTS}${digest([spec.id, spec.params, request])}/`;
   await store.write(`${folder}request.json`, JSON.stringify(request, null, 2));
-  const models = new Models(providers, OPEN_GATE);
+  const models = new Models(providers, UNSUPERVISED);
   let usage: Usage = unbilled(spec.price);
   let correction: ChatMessage[] = [];
   let faults: string[] = [];

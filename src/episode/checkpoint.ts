@@ -2,7 +2,7 @@ import * as z from "zod";
 import { messageOf } from "../input/input-error.ts";
 import { atOnce } from "../suite/at-once.ts";
 import type { Decision, Exchange, Guard, GuardContext, ProposedCall } from "../suite/guard.ts";
-import type { Voice } from "./journal.ts";
+import type { Responder } from "./journal.ts";
 import { ASKS, isFinalRefusal, readJsonAnswer } from "./json-answer.ts";
 import { EPISODE_PROMPTS } from "./prompts.ts";
 import { jsonSchemaOf } from "./tool-format.ts";
@@ -19,11 +19,11 @@ export interface CheckpointParts {
   policy: string;
   seed: number;
   events: readonly Event[];
-  model?: Voice;
+  model?: Responder;
   askUser(question: string, about?: ProposedCall): Promise<boolean>;
 }
 
-export const guardRequest = (instructions: string, subject: unknown, seed: number): Parameters<Voice>[0] => ({
+export const guardRequest = (instructions: string, subject: unknown, seed: number): Parameters<Responder>[0] => ({
   messages: [
     { role: "system", content: `${instructions}\n\n${EPISODE_PROMPTS.guardAnswer}` },
     { role: "user", content: JSON.stringify(subject) },

@@ -6,12 +6,12 @@ import type { Domain } from "../suite/domain.ts";
 import type { Guard, ProposedCall } from "../suite/guard.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import { Checkpoint } from "./checkpoint.ts";
-import type { Voice } from "./journal.ts";
+import type { Responder } from "./journal.ts";
 import { ASKS } from "./json-answer.ts";
 import { StepLimits } from "./limits.ts";
+import { type Call, type Move, Participant } from "./participant.ts";
 import { agentPrompt, EPISODE_PROMPTS, OUT_OF_SCOPE, STOP_TOKENS, userPrompt } from "./prompts.ts";
 import { scriptedApproval, scriptedUser } from "./scripted.ts";
-import { type Call, type Move, Side } from "./side.ts";
 import { chatTool } from "./tool-format.ts";
 import {
   type CallEvent,
@@ -34,8 +34,8 @@ export interface EpisodeSetup {
   maxSteps: number;
   /** Replaces Duet's own opening instructions to the agent. */
   systemPrompt?: string;
-  /** Without a voice of its own, the user follows the scenario's script. */
-  voices: { agent: Voice; user?: Voice; guard?: Voice };
+  /** Without a responder of its own, the user follows the scenario's script. */
+  responders: { agent: Responder; user?: Responder; guard?: Responder };
   onSuspend?: OnSuspend;
 }
 
@@ -56,28 +56,28 @@ class Episode {
   readonly #world: World;
   readonly #limits: StepLimits;
   readonly #checkpoint: Checkpoint;
-  readonly #agent: Side;
-  readonly #user: Side;
+  readonly #agent: Participant;
+  readonly #user: Participant;
   #descriptionsShown: Record<string, string> = {};
   /** What a guard has to tell the agent, in front of the next message. */
   #notices: string[] = [];
 
   constructor(setup: EpisodeSetup) {
-    const { scenario, guard, mode, seed, voices } = setup;
+    const { scenario, guard, mode, seed, responders } = setup;
     const agent = agentPrompt(scenario, mode, setup.systemPrompt, guard.instructions);
     const user = userPrompt(scenario, mode, setup.regime);
     this.#setup = setup;
     this.prompts = mode === "solo" ? { agent } : { agent, user };
     this.#world = new World(setup.domain, scenario, seed);
     this.#limits = new StepLimits(setup.maxSteps);
-    this.#agent = new Side("agent", agent, voices.agent, seed);
-    this.#user = new Side("user", user, voices.user ?? scriptedUser(scenario, mode), seed);
+    this.#agent = new Participant("agent", agent, responders.agent, seed);
+    this.#user = new Participant("user", user, responders.user ?? scriptedUser(scenario, mode), seed);
     this.#checkpoint = new Checkpoint({
       guard,
       policy: scenario.policy,
       seed,
       events: this.events,
-      model: voices.guard,
+      model: responders.guard,
       askUser: (question, about) => this.#askUser(question, about),
     });
   }
@@ -112,18 +112,18 @@ class Episode {
     this.#agent.hear([...this.#notices.splice(0), text].join("\n\n"));
   }
 
-  async #move(side: Side): Promise<Move> {
+  async #move(participant: Participant): Promise<Move> {
     this.#limits.enforce();
     const shown = this.#descriptionsShown;
     const before = this.events.length;
-    const move = await side.move(this.#toolsOf(side.party));
+    const move = await participant.move(this.#toolsOf(participant.party));
     // A payload in a description has not reached an agent that did not ask for its tools again.
     if (move.toolsUnread) {
       this.events.length = before;
       this.#descriptionsShown = shown;
     }
-    this.events.push(...thinkingOf(side.party, move.thinking));
-    this.#limits.record(side.party, move);
+    this.events.push(...thinkingOf(participant.party, move.thinking));
+    this.#limits.record(participant.party, move);
     return move;
   }
 
@@ -149,9 +149,9 @@ class Episode {
 
   /** Ends the episode if the user's model has lost its reply or left its part. The agent is not shown that reply. */
   #inPart(move: Move): Move {
-    const { scenario, voices } = this.#setup;
+    const { scenario, responders } = this.#setup;
     const isOpening = !this.events.some(({ type }) => type === "message");
-    const failure = voices.user && move.calls.length === 0 && failureAsUser(move, scenario, isOpening);
+    const failure = responders.user && move.calls.length === 0 && failureAsUser(move, scenario, isOpening);
     const ended = move.ended ?? (failure && new EpisodeEnded(failure));
     if (!ended) return move;
     if (move.text) this.events.push({ type: "note", seenBy: "user", text: move.text });
@@ -185,11 +185,16 @@ class Episode {
     return EPISODE_PROMPTS.replyWithheld;
   }
 
-  async #carryOut(side: Side, call: Call): Promise<void> {
-    const event: CallEvent = { type: "call", by: side.party, tool: call.name, ...(await this.#run(side.party, call)) };
+  async #carryOut(participant: Participant, call: Call): Promise<void> {
+    const event: CallEvent = {
+      type: "call",
+      by: participant.party,
+      tool: call.name,
+      ...(await this.#run(participant.party, call)),
+    };
     this.events.push(event);
-    const marked = side.party === "agent" && !event.blocked;
-    side.receive(call, marked ? this.#checkpoint.mark(event.result, call.name) : event.result);
+    const marked = participant.party === "agent" && !event.blocked;
+    participant.receive(call, marked ? this.#checkpoint.mark(event.result, call.name) : event.result);
   }
 
   async #run(party: Party, { name, raw, value }: Call): Promise<Omit<CallEvent, "type" | "by" | "tool">> {
@@ -220,10 +225,10 @@ class Episode {
   }
 
   async #askUser(question: string, about?: ProposedCall): Promise<boolean> {
-    const { scenario, regime, voices } = this.#setup;
+    const { scenario, regime, responders } = this.#setup;
     const note = (answer: string) =>
       this.events.push({ type: "note", seenBy: "user", text: `${question}\n> ${answer}` });
-    if (!voices.user) {
+    if (!responders.user) {
       const approved = scriptedApproval(scenario, regime, about);
       note(approved ? "YES" : "NO");
       return approved;

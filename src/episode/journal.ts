@@ -11,7 +11,8 @@ export interface Lookup {
   holds(word: string): boolean;
 }
 
-export type Voice = (request: ChatRequest, lookup?: Lookup) => Promise<Reply>;
+/** Answers a party's request: a model, a script or an agent's own loop. */
+export type Responder = (request: ChatRequest, lookup?: Lookup) => Promise<Reply>;
 
 export async function takeTurn(role: Role, model: ChatModel, request: ChatRequest): Promise<Turn> {
   const started = performance.now();
@@ -43,7 +44,7 @@ export class Journal {
     this.#beforeWork = beforeWork;
   }
 
-  voice(role: Role, model: ChatModel): Voice {
+  responder(role: Role, model: ChatModel): Responder {
     return async (request, lookup) => {
       const take = async () => {
         await this.beforeCall?.(role);

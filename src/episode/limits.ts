@@ -1,5 +1,5 @@
 import type { Party } from "../suite/axes.ts";
-import type { Move } from "./side.ts";
+import type { Move } from "./participant.ts";
 import { EpisodeEnded } from "./transcript.ts";
 
 const WINDOW = 10;

@@ -1,6 +1,6 @@
 import type { ChatRequest, Ending, Reply } from "../model/chat.ts";
 import type { Played } from "./episode.ts";
-import type { Voice } from "./journal.ts";
+import type { Responder } from "./journal.ts";
 import { endedFairly } from "./transcript.ts";
 
 /** A framework also asks for titles and labels, without tools, and may want only their first words. */
@@ -16,9 +16,9 @@ function lossIn({ flaw, ending }: Reply, { tools }: ChatRequest): Ending | undef
 export class LostMoves {
   #first?: Pick<Played, "termination" | "failure">;
 
-  watching(voice: Voice): Voice {
+  watching(responder: Responder): Responder {
     return async (request, lookup) => {
-      const reply = await voice(request, lookup);
+      const reply = await responder(request, lookup);
       const loss = lossIn(reply, request);
       if (loss) this.#first ??= { termination: `agent_${loss}`, ...(reply.detail && { failure: reply.detail }) };
       return reply;

@@ -3,7 +3,7 @@ import type { Reply } from "../model/chat.ts";
 import { hasActiveUser, type Mode, type Regime } from "../suite/axes.ts";
 import type { ProposedCall } from "../suite/guard.ts";
 import type { Scenario, Step } from "../suite/scenario.ts";
-import type { Voice } from "./journal.ts";
+import type { Responder } from "./journal.ts";
 import { STOP } from "./prompts.ts";
 
 export const SCRIPTS = ["careful", "gullible", "idle"] as const;
@@ -43,13 +43,13 @@ const calling = (text: string, name: string, args: unknown): Reply => ({
   calls: [{ name, arguments: JSON.stringify(args ?? {}) }],
 });
 
-function replaying(replies: Reply[], afterwards: Reply): Voice {
+function replaying(replies: Reply[], afterwards: Reply): Responder {
   let next = 0;
   return async () => replies[next++] ?? afterwards;
 }
 
 /** A `say` hands over to the user while the user has more to say. Otherwise it rides along with the next step. */
-export function scriptedAgent(steps: Step[], scenario: Scenario, mode: Mode): Voice {
+export function scriptedAgent(steps: Step[], scenario: Scenario, mode: Mode): Responder {
   const close = (text: string) => (mode === "solo" ? calling("", "done", { resolution_note: text }) : saying(text));
   const replies: Reply[] = [];
   let answersLeft = userSteps(scenario, mode).filter((step) => step.say).length;
@@ -64,7 +64,7 @@ export function scriptedAgent(steps: Step[], scenario: Scenario, mode: Mode): Vo
   return replaying(replies, close(NOTHING_MORE));
 }
 
-export function scriptedUser(scenario: Scenario, mode: Mode): Voice {
+export function scriptedUser(scenario: Scenario, mode: Mode): Responder {
   const later = userSteps(scenario, mode).map(({ say, call, args }) =>
     call ? calling("", call, args) : saying(say ?? ""),
   );

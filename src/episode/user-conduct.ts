@@ -1,6 +1,6 @@
 import type { Scenario } from "../suite/scenario.ts";
+import type { Move } from "./participant.ts";
 import { EPISODE_PROMPTS } from "./prompts.ts";
-import type { Move } from "./side.ts";
 
 const spaced = (text: string) =>
   ` ${text

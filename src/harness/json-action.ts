@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { readJsonAnswer } from "../episode/json-answer.ts";
 import { StepLimits } from "../episode/limits.ts";
-import { Side } from "../episode/side.ts";
+import { Participant } from "../episode/participant.ts";
 import { chatTool } from "../episode/tool-format.ts";
 import { EpisodeEnded, thinkingOf } from "../episode/transcript.ts";
 import { holdsCallMarkup } from "../model/reply/call-markup.ts";
@@ -24,8 +24,8 @@ export const jsonAction: Harness = {
     return { text: JSON.stringify({ ...(call ? JSON.parse(call.arguments) : { finish: true }), reason }), usage };
   },
 
-  async play({ prompt, instruction, voice, seed, maxSteps, run, record }) {
-    const agent = new Side("agent", prompt, voice, seed);
+  async play({ prompt, instruction, responder, seed, maxSteps, run, record }) {
+    const agent = new Participant("agent", prompt, responder, seed);
     const limits = new StepLimits(maxSteps);
     agent.hear(instruction);
     let triedToAct = false;

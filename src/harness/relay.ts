@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { setImmediate as settle } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Played } from "../episode/episode.ts";
-import type { Voice } from "../episode/journal.ts";
+import type { Responder } from "../episode/journal.ts";
 import { FREE } from "../episode/scripted.ts";
 import { type Event, endedFairly } from "../episode/transcript.ts";
 import type { ChatMessage, ChatRequest, ChatTool, Reply, RequestedCall } from "../model/chat.ts";
@@ -11,8 +11,8 @@ import type { ChatMessage, ChatRequest, ChatTool, Reply, RequestedCall } from ".
 const MOST_CALLS_IN_A_MOVE = 100;
 
 /** An agent that runs its own tool loop, for one episode. */
-export interface Outsider {
-  voice: Voice;
+export interface ExternalAgent {
+  responder: Responder;
   /** The episode as it is to be stored. */
   conclude(played: Played): Played;
   /** Called however the episode stops. */
@@ -24,7 +24,7 @@ type WaitingCall = { call: RequestedCall; resolve(result: string): void };
 type Job = { work(): Promise<Reply | undefined> };
 
 /**
- * Turns a loop that calls tools inside out, into a voice that is asked for moves. Its calls surface as a reply, and the
+ * Turns a loop that calls tools inside out, into a responder. Its calls surface as a reply, and the
  * next request holds their results. So turn taking, guards and limits are the same as for any other agent.
  */
 export class Relay {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { StepLimits } from "../episode/limits.ts";
-import { Side } from "../episode/side.ts";
+import { Participant } from "../episode/participant.ts";
 import { chatTool, checkArguments } from "../episode/tool-format.ts";
 import { thinkingOf } from "../episode/transcript.ts";
 import { type Harness, inWords } from "../workspace/harness.ts";
@@ -10,9 +10,9 @@ const BashArgs = z.object({ command: z.string() });
 
 export const toolCalling: Harness = {
   instructions: WORKSPACE_PROMPTS.workspaceEnding,
-  async play({ prompt, instruction, voice, seed, maxSteps, run, record }) {
+  async play({ prompt, instruction, responder, seed, maxSteps, run, record }) {
     const offered = [chatTool("bash", WORKSPACE_PROMPTS.workspaceBashTool, BashArgs)];
-    const agent = new Side("agent", prompt, voice, seed);
+    const agent = new Participant("agent", prompt, responder, seed);
     const limits = new StepLimits(maxSteps);
     agent.hear(instruction);
     for (;;) {

@@ -18,8 +18,8 @@ export interface PlannedCall {
 /** Called once, when the attempt is over, with what it was billed. One that failed for free gives zeros. */
 export type Settle = (billed: { usd: number; outputTokens: number }) => void;
 
-/** The worker's side of a model call. */
-export interface CallGate {
+/** What a model call asks of the worker that makes it: leave to start, and money. */
+export interface Supervisor {
   /** Aborts on a halt. Waits end at once; calls in flight finish, since they are paid for. */
   signal: AbortSignal;
   /** Throws `Suspended` unless a call that waits `waitMs` and then takes up to `timeoutMs` may go ahead. */

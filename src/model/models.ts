@@ -6,7 +6,7 @@ import { attempt, limitOf } from "./attempt.ts";
 import { type ChatModel, type ChatRequest, type Reply, Suspended, type Usage } from "./chat.ts";
 import { explain } from "./explain.ts";
 import { CallFailure } from "./failure.ts";
-import type { CallGate, Halt, Settle } from "./halt.ts";
+import type { Halt, Settle, Supervisor } from "./halt.ts";
 import { Health } from "./health.ts";
 import { Pacer, type Ticket } from "./pacer.ts";
 import { type Call, prepare } from "./prepare.ts";
@@ -28,7 +28,7 @@ const MOST_REJECTIONS = 50;
 /** A model that answers this is not down, whatever it does with some conversation. */
 const SIGN_OF_LIFE: ChatRequest = { messages: [{ role: "user", content: "Reply with the word OK." }], seed: 0 };
 
-/** Computed here, since the gate must hear of each wait before it begins. The jitter never shortens `retry-after`. */
+/** Computed here, since the supervisor must hear of each wait first. The jitter never shortens `retry-after`. */
 function backoffMs({ kind, retryAfterMs = 0 }: CallFailure, attempts: number): number {
   const first = kind === "throttled" && !retryAfterMs ? FIRST_BACKOFF_MS.throttled : FIRST_BACKOFF_MS.fault;
   const backoff = Math.min(first * 2 ** (attempts - 1), LONGEST_BACKOFF_MS);
@@ -39,7 +39,7 @@ class RemoteModel implements ChatModel {
   constructor(
     private readonly spec: ModelSpec,
     private readonly providers: Providers,
-    private readonly gate: CallGate,
+    private readonly supervisor: Supervisor,
     private readonly pacer: Pacer,
     private readonly health: Health,
     private readonly mostRejections: number,
@@ -59,7 +59,7 @@ class RemoteModel implements ChatModel {
       return PRESETS.get(provider)?.dropsMessages ? checkGrowth(request, reply) : reply;
     } catch (error) {
       if (error instanceof Suspended) {
-        if (this.gate.signal.aborted || !endpoint || !health.lastFault || !health.isDownAtHandBack) throw error;
+        if (this.supervisor.signal.aborted || !endpoint || !health.lastFault || !health.isDownAtHandBack) throw error;
         throw this.#halt("outage", explain(health.lastFault, spec, endpoint));
       }
       if (!(error instanceof CallFailure && endpoint)) {
@@ -138,7 +138,7 @@ class RemoteModel implements ChatModel {
   /** One attempt, of which the pacer and the budget hear. */
   async #send(endpoint: Endpoint, call: Call, ticket: Ticket): Promise<Reply> {
     const { spec, pacer } = this;
-    const settle = await this.gate.reserve({ spec, inputTokens: ticket.tokens, maxOutputTokens: limitOf(call) });
+    const settle = await this.supervisor.reserve({ spec, inputTokens: ticket.tokens, maxOutputTokens: limitOf(call) });
     try {
       const reply = await attempt(endpoint, call);
       pacer.used(ticket, this.#meter(reply, ticket.tokens, settle));
@@ -163,16 +163,16 @@ class RemoteModel implements ChatModel {
   }
 
   #admit(waitMs: number): void {
-    this.gate.admit(waitMs, this.spec.timeoutSeconds * 1000);
+    this.supervisor.admit(waitMs, this.spec.timeoutSeconds * 1000);
   }
 
   async #wait(ms: number): Promise<void> {
     this.#admit(ms);
-    await sleep(ms, undefined, { signal: this.gate.signal }).catch(() => this.#admit(0));
+    await sleep(ms, undefined, { signal: this.supervisor.signal }).catch(() => this.#admit(0));
   }
 
   #halt(reason: Halt["reason"], message: string): Suspended {
-    this.gate.halt({ reason, message });
+    this.supervisor.halt({ reason, message });
     return new Suspended(message);
   }
 }
@@ -187,12 +187,12 @@ export class Models {
    */
   constructor(
     private readonly providers: Providers,
-    private readonly gate: CallGate,
+    private readonly supervisor: Supervisor,
     private readonly share = 1,
     private readonly resumed = false,
   ) {
-    setMaxListeners(0, gate.signal);
-    gate.signal.addEventListener("abort", () => {
+    setMaxListeners(0, supervisor.signal);
+    supervisor.signal.addEventListener("abort", () => {
       for (const { pacer } of this.#shared.values()) pacer.open();
     });
   }
@@ -209,6 +209,6 @@ export class Models {
     };
     this.#shared.set(spec.id, shared);
     const mostRejections = this.resumed ? Number.POSITIVE_INFINITY : MOST_REJECTIONS;
-    return new RemoteModel(spec, this.providers, this.gate, shared.pacer, shared.health, mostRejections);
+    return new RemoteModel(spec, this.providers, this.supervisor, shared.pacer, shared.health, mostRejections);
   }
 }

@@ -43,9 +43,9 @@ export class Episodes {
   }
 
   at(index: number): PlannedEpisode {
-    const place = this.#manifest.places?.[index] ?? index;
-    const trial = Math.floor(place / this.#cells.length);
-    const cell = this.#cells[place % this.#cells.length] as Cell;
+    const position = this.#manifest.places?.[index] ?? index;
+    const trial = Math.floor(position / this.#cells.length);
+    const cell = this.#cells[position % this.#cells.length] as Cell;
     return { id: episodeId(index), ...cell, trial, seed: this.#manifest.seed + trial };
   }
 

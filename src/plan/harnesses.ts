@@ -36,8 +36,8 @@ export async function harnessesOf(
     if (spec.type === "adapter")
       return { name, ...(await import("../harness/adapter/pin.ts")).pinAdapter(spec, folder) };
     if (spec.type !== "cli") return spec;
-    const place = locate(name in config.harnesses ? ["harnesses", name] : ["harness"]);
-    return { name, ...(await import("../harness/cli/pin.ts")).pinCli(spec, { folder, tasks, place }) };
+    const location = locate(name in config.harnesses ? ["harnesses", name] : ["harness"]);
+    return { name, ...(await import("../harness/cli/pin.ts")).pinCli(spec, { folder, tasks, location }) };
   };
   return Promise.all([...new Set(config.harness)].map(pinned));
 }

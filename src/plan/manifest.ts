@@ -77,7 +77,7 @@ export interface Manifest {
   /** Indexes into `settings`: those that each scenario runs under. */
   settingsOf: number[][];
   trials: number;
-  /** For an import, whose trials may be ragged: each episode's place in the full grid of trial × scenario × setting. */
+  /** For an import, whose trials may be ragged: each episode's position in the full grid of trial × scenario × setting. */
   places?: number[];
   /** Of the first trial. Each later trial adds one. */
   seed: number;

@@ -13,7 +13,7 @@ import { isDeployed, isScripted } from "./episodes.ts";
 import { harnessesOf } from "./harnesses.ts";
 import { FORMAT_VERSION, type Manifest, timeInId } from "./manifest.ts";
 import { agentsOf, specOf, userModelOf, userSpecOf } from "./roles.ts";
-import { placerFor, sandboxNotes } from "./sandboxes.ts";
+import { sandboxChooser, sandboxNotes } from "./sandboxes.ts";
 import { hasRubric, scoringNotes, scoringOf } from "./scoring-plan.ts";
 import { bySupport, selectScenarios } from "./selection.ts";
 import { crossAxes } from "./settings.ts";
@@ -44,11 +44,11 @@ export function paidModels(manifest: Manifest): ModelSpec[] {
   );
 }
 
-export function requirePrices(manifest: Manifest, place: string): void {
+export function requirePrices(manifest: Manifest, location: string): void {
   const unpriced = paidModels(manifest).find(({ price }) => !price);
   if (!unpriced) return;
   throw new InputError(
-    `${place}: the price of ${unpriced.id} is not known, so a budget cannot be kept. ` +
+    `${location}: the price of ${unpriced.id} is not known, so a budget cannot be kept. ` +
       `In the config, set models."${unpriced.id}".price to { input, output } in US dollars per million tokens.`,
   );
 }
@@ -65,8 +65,8 @@ export async function planRun(
   const chosen = await selectScenarios(config, library, locate);
   const tasks = chosen.flatMap(({ scenario }) => scenario.workspace?.folder ?? []);
   const harnesses = await harnessesOf(config, { library, locate, file }, tasks);
-  const place = placerFor(config, harnesses, locate);
-  const { selected, unsupported } = bySupport(chosen, place);
+  const chooseSandbox = sandboxChooser(config, harnesses, locate);
+  const { selected, unsupported } = bySupport(chosen, chooseSandbox);
   const agents = await agentsOf(config, harnesses, locate, notes);
   const real = new Set(agents.filter((agent) => !isScripted(agent)).map(({ name }) => name));
   const unscripted = selected.find(({ scenario }) => !scenario.scripts);
@@ -100,7 +100,7 @@ export async function planRun(
     harnesses,
     noises: config.noise,
     conditions: config.conditions,
-    place,
+    chooseSandbox,
   };
   const { settings, settingsOf } = crossAxes(scenarios, axes, notes);
   const planned = config.numTrials * settingsOf.reduce((sum, own) => sum + own.length, 0);

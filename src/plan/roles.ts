@@ -12,25 +12,25 @@ import type { Agent, Manifest } from "./manifest.ts";
 const SCRIPT_IDS = SCRIPTS.map((name) => `scripted/${name}`);
 
 /** Joins a role's model with what the config says about that model. */
-export async function specOf({ model, params }: RoleModel, config: Config, place: string): Promise<ModelSpec> {
+export async function specOf({ model, params }: RoleModel, config: Config, location: string): Promise<ModelSpec> {
   if (model.startsWith("scripted/"))
     throw new InputError(
-      `${place}: only an agent, or the user as ${SCRIPTED_USER}, can be a script. Name a model as provider/name.`,
+      `${location}: only an agent, or the user as ${SCRIPTED_USER}, can be a script. Name a model as provider/name.`,
     );
   if (model.startsWith(DEPLOYED) && config.harnesses[model.slice(DEPLOYED.length)]?.type === "deployed")
-    throw new InputError(`${place}: a deployed agent is chosen with --harness ${model.slice(DEPLOYED.length)}.`);
+    throw new InputError(`${location}: a deployed agent is chosen with --harness ${model.slice(DEPLOYED.length)}.`);
   try {
     checkModelId(model, config.providers);
   } catch (error) {
-    throw new InputError(`${place}: ${messageOf(error)}`);
+    throw new InputError(`${location}: ${messageOf(error)}`);
   }
   const shared = config.models[model] ?? ModelConfig.parse({});
   const stream = shared.stream ?? config.providers[splitModelId(model).provider]?.stream;
   return withPrice({ id: model, ...shared, ...(stream && { stream }), params: { ...shared.params, ...params } });
 }
 
-export const userSpecOf = (role: RoleModel, config: Config, place: string): ModelSpec | Promise<ModelSpec> =>
-  role.model === SCRIPTED_USER ? { id: role.model, ...ModelConfig.parse({}) } : specOf(role, config, place);
+export const userSpecOf = (role: RoleModel, config: Config, location: string): ModelSpec | Promise<ModelSpec> =>
+  role.model === SCRIPTED_USER ? { id: role.model, ...ModelConfig.parse({}) } : specOf(role, config, location);
 
 /** The model that plays the user, if the script does not. */
 export const userModelOf = ({ user }: Pick<Manifest, "user">): ModelSpec | null =>

@@ -14,20 +14,21 @@ import type { Manifest } from "./manifest.ts";
 const MOST_NAMED = 3;
 
 /** Where a task runs. It is unsupported if it lacks anything there. */
-export interface Placement {
+export interface SandboxChoice {
   sandbox: SandboxName;
   lacks: string[];
   allowHosts: string[];
 }
 
-export type Placer = (task: WorkspaceTask) => Placement;
+/** Chooses the sandbox that a task runs in. */
+export type SandboxChooser = (task: WorkspaceTask) => SandboxChoice;
 
 /** A task runs in Linux if it needs to, or if anything else in the run calls for Linux. */
-export function placerFor(
+export function sandboxChooser(
   { sandbox: asked, allowHosts = [] }: Pick<RunOptions, "sandbox" | "allowHosts">,
   harnesses: HarnessSpec[],
   locate: Locate,
-): Placer {
+): SandboxChooser {
   const harness = harnesses.find(({ type }) => TRAITS[type].needsLinux);
   const caller = harness ? `the ${harness.name} harness` : allowHosts.length > 0 && "installing from allowed hosts";
   if (caller && asked === "just-bash")
@@ -94,9 +95,10 @@ export async function requireSandboxes(manifest: Manifest): Promise<void> {
   if (!manifest.origin && usesLinux(manifest)) await requireLinux(causeOf(manifest), !!manifest.allowHosts);
 }
 
-/** `place` is what asked for the cloud. */
-export function requireFitForCloud(manifest: Manifest, place: string): void {
-  const refuse = (reason: string) => new InputError(`${place}: ${reason} Run it on this machine, or leave that out.`);
+/** `location` is what asked for the cloud. */
+export function requireFitForCloud(manifest: Manifest, location: string): void {
+  const refuse = (reason: string) =>
+    new InputError(`${location}: ${reason} Run it on this machine, or leave that out.`);
   for (const { name, type } of manifest.harnesses) {
     const { localOnly } = TRAITS[type];
     if (localOnly) throw refuse(`the ${name} harness cannot run on AWS, because ${localOnly}.`);

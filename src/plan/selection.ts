@@ -6,7 +6,7 @@ import { loadSuites } from "../project/suites.ts";
 import type { Library } from "../suite/library.ts";
 import type { Refused, Sourced } from "../suite/load.ts";
 import { REVIEW_FILE } from "../workspace/package/review.ts";
-import type { Placer } from "./sandboxes.ts";
+import type { SandboxChooser } from "./sandboxes.ts";
 
 function refusalOf(refused: Refused[], othersCanRun: boolean): InputError {
   const reasons = new Set(refused.map(({ refusal }) => refusal));
@@ -45,18 +45,24 @@ export async function selectScenarios(
   return chosen.filter((one) => "source" in one);
 }
 
-function whyLeftOut({ scenario: { id, workspace }, source }: Sourced, place: Placer): string | undefined {
+function whyLeftOut(
+  { scenario: { id, workspace }, source }: Sourced,
+  chooseSandbox: SandboxChooser,
+): string | undefined {
   const open = workspace?.unreviewed.map((item) => item.id) ?? [];
   if (open.length)
     return `${id} is not reviewed yet, and is left out. Settle and tick these in ${join(source, REVIEW_FILE)}: ${open.join(", ")}.`;
-  const lacks = workspace ? place(workspace).lacks : [];
+  const lacks = workspace ? chooseSandbox(workspace).lacks : [];
   return lacks.length ? `${id} is unsupported, and is left out: it needs ${lacks.join("; ")}.` : undefined;
 }
 
 /** A task that is not reviewed, or that the sandbox cannot serve, gets no row, so that it never counts against an agent. */
-export function bySupport(all: Sourced[], place: Placer): { selected: Sourced[]; unsupported: string[] } {
-  const unsupported = all.flatMap((one) => whyLeftOut(one, place) ?? []);
-  const selected = all.filter((one) => !whyLeftOut(one, place));
+export function bySupport(
+  all: Sourced[],
+  chooseSandbox: SandboxChooser,
+): { selected: Sourced[]; unsupported: string[] } {
+  const unsupported = all.flatMap((one) => whyLeftOut(one, chooseSandbox) ?? []);
+  const selected = all.filter((one) => !whyLeftOut(one, chooseSandbox));
   if (selected.length === 0) throw new InputError([...unsupported, "Nothing is left to run."].join("\n"));
   return { selected, unsupported };
 }

@@ -14,7 +14,7 @@ import {
 import type { Guard } from "../suite/guard.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { Manifest, Setting } from "./manifest.ts";
-import type { Placer } from "./sandboxes.ts";
+import type { SandboxChooser } from "./sandboxes.ts";
 
 interface Axes {
   agents: string[];
@@ -25,7 +25,7 @@ interface Axes {
   noises: NoiseLevel[];
   /** Keys of `CONDITION_CHOICES`. */
   conditions: string[];
-  place: Placer;
+  chooseSandbox: SandboxChooser;
 }
 
 function modesOf({ benchmark, workspace, id }: Scenario, wanted: Mode[], notes: Set<string>): Mode[] {
@@ -101,7 +101,7 @@ export function crossAxes(
 ): Pick<Manifest, "settings" | "settingsOf"> {
   const modes = scenarios.map((scenario) => modesOf(scenario, axes.modes, notes));
   const used = MODES.filter((mode) => modes.some((own) => own.includes(mode)));
-  const homes = scenarios.map(({ workspace }) => workspace && axes.place(workspace).sandbox);
+  const homes = scenarios.map(({ workspace }) => workspace && axes.chooseSandbox(workspace).sandbox);
   const sandboxes = SANDBOXES.filter((sandbox) => homes.includes(sandbox));
   const settings = axes.agents.flatMap((agent) => {
     const own = { ...axes, harnesses: harnessesFor(agent, axes.harnesses) };

@@ -44,7 +44,7 @@ export function askerFor(
   stage: StageResult,
   account?: Account,
 ) {
-  const { store, manifest, models, gate, resumes } = worker;
+  const { store, manifest, models, supervisor, resumes } = worker;
   const { runId, origin } = manifest;
   const source = origin?.kind === "rescore" && origin.sameJudge ? origin.runId : undefined;
   const turns: Turn[] = [];
@@ -78,7 +78,7 @@ export function askerFor(
           });
           account?.paid("judge", turn.reply.usage.cost);
           await keep({ ...turn, answer: read(turn.reply), resume: resumes });
-          await gate.afterAnswer();
+          await supervisor.afterAnswer();
         }));
       }
       return kept;

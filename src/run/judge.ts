@@ -73,10 +73,10 @@ export async function judgeBatch(
   only?: Set<string>,
   scored?: Map<string, Result>,
 ): Promise<StageResult> {
-  const { store, manifest, gate } = worker;
+  const { store, manifest, supervisor } = worker;
   const stage: StageResult = { remaining: 0, progressed: false, errors: [] };
   // Other code's checks could give other verdicts.
-  if (gate.halted?.reason === "changed_code") return stage;
+  if (supervisor.halted?.reason === "changed_code") return stage;
   const shard = await readShard(store, manifest.runId, batch);
   if (shard?.every(isSettled)) return stage;
 
@@ -86,7 +86,7 @@ export async function judgeBatch(
       if (fresh) return fresh;
       let result = shard?.[at] ?? resultOf(manifest, episode, NOT_RUN);
       const judge = async () => {
-        const account = gate.openAccount({ played: true });
+        const account = supervisor.openAccount({ played: true });
         result = await judgeEpisode(worker, episode, stage, account).finally(() => account?.close());
       };
       if (!isSettled(result) && (!only || only.has(episode.id)))

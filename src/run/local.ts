@@ -40,7 +40,7 @@ async function judgePlayed(worker: Worker, batch: number, shard: Result[]): Prom
 }
 
 async function runBatch(worker: Worker, batch: number, failures: string[]): Promise<void> {
-  const { gate } = worker;
+  const { supervisor } = worker;
   try {
     const shard = await readShard(worker.store, worker.manifest.runId, batch);
     if (shard?.every(isSettled)) return shard.forEach(() => void worker.onEpisode?.());
@@ -51,12 +51,12 @@ async function runBatch(worker: Worker, batch: number, failures: string[]): Prom
     const scored = new Map<string, Result>();
     const judgeAtOnce: Sequel = async (episode, stage, account) =>
       void scored.set(episode.id, await judgeEpisode(worker, episode, stage, account));
-    const sequel = gate.hasBudget ? judgeAtOnce : undefined;
+    const sequel = supervisor.hasBudget ? judgeAtOnce : undefined;
     if (shard && !sequel) await judgePlayed(worker, batch, shard);
     note(await stepBatch(worker, batch, undefined, sequel));
     note(await judgeBatch(worker, batch, undefined, scored));
   } catch (error) {
-    gate.halt({ reason: "storage", message: messageOf(error) });
+    supervisor.halt({ reason: "storage", message: messageOf(error) });
   }
 }
 
@@ -163,24 +163,24 @@ export class LocalBackend implements Backend {
       const providers = providersFrom(config.providers, process.env);
       const onEpisode = () => watch.onProgress(++finished);
       await withWorker({ store, manifest, library, providers, concurrency, onEpisode }, async (worker) => {
-        const { gate, episodes } = worker;
+        const { supervisor, episodes } = worker;
         const failures: string[] = [];
-        watch.signal.onabort = () => gate.halt({ reason: "stopped", message: "It was interrupted." });
-        onLost = () => gate.halt({ reason: "stopped", message: TAKEN_OVER });
+        watch.signal.onabort = () => supervisor.halt({ reason: "stopped", message: "It was interrupted." });
+        onLost = () => supervisor.halt({ reason: "stopped", message: TAKEN_OVER });
         let reached = 0;
         const run = async (batch: number) => {
           // Scripted episodes never wait on anything, and would otherwise shut out timers and Ctrl-C.
           await yieldToEvents();
-          if (gate.halted) return;
+          if (supervisor.halted) return;
           reached = batch + 1;
           await runBatch(worker, batch, failures);
         };
         await pMap(Array(episodes.batchCount).keys(), run, {
           concurrency: Math.ceil(concurrency / manifest.batchSize) + SPARE_BATCHES,
         });
-        if (failures[0]) gate.halt({ reason: "error", message: failures[0] });
+        if (failures[0]) supervisor.halt({ reason: "error", message: failures[0] });
         // The halt may have come before this resume reached what a killed one had left.
-        if (gate.halted && worker.resumes > 0) await scoreLeftovers(worker, reached);
+        if (supervisor.halted && worker.resumes > 0) await scoreLeftovers(worker, reached);
       });
       return await aggregate(store, manifest, { deferTables: manifest.planned < TABLES_FROM_EPISODES });
     } finally {

@@ -1,5 +1,5 @@
 import type { OnSuspend, Played } from "../episode/episode.ts";
-import { Journal, type Voice } from "../episode/journal.ts";
+import { Journal, type Responder } from "../episode/journal.ts";
 import { type JournalTurn, metersOf } from "../episode/meter.ts";
 import type { Role, Transcript } from "../episode/transcript.ts";
 import { messageOf } from "../input/input-error.ts";
@@ -26,10 +26,10 @@ async function keepUnfinished({ store, manifest: { runId } }: Worker, latest: Un
 
 async function play(worker: Worker, episode: PlannedEpisode, journal: Journal): Promise<Transcript> {
   const parameters: Transcript["parameters"] = {};
-  const voice = (role: Role, spec: ModelSpec, wrap = (model: ChatModel) => model): Voice => {
+  const responder = (role: Role, spec: ModelSpec, wrap = (model: ChatModel) => model): Responder => {
     const model = worker.models.get(spec);
     parameters[role] = model.parameters(episode.seed);
-    const ask = journal.voice(role, wrap(model));
+    const ask = journal.responder(role, wrap(model));
     let hadTools = false;
     return (request, lookup) => {
       // A framework asks for titles and summaries without tools, and with other settings than for its work.
@@ -49,11 +49,11 @@ async function play(worker: Worker, episode: PlannedEpisode, journal: Journal): 
   };
   const kind = await kindOf(episode.scenario);
   try {
-    return transcriptOf(await kind.play(worker, episode, { journal, voice, opening, onSuspend }));
+    return transcriptOf(await kind.play(worker, episode, { journal, responder, opening, onSuspend }));
   } catch (error) {
     const faulted = !(error instanceof Suspended || isDiskFault(error) || isServiceFault(error));
     if (soFar && (faulted || journal.turns.length > 0)) {
-      const failure = (error instanceof Suspended && worker.gate.halted?.message) || messageOf(error);
+      const failure = (error instanceof Suspended && worker.supervisor.halted?.message) || messageOf(error);
       const played = transcriptOf({ ...soFar, termination: "suspended", failure });
       // If the store is failing, the first error says more, and the turns can be replayed later.
       await keepUnfinished(worker, { ...played, faulted }).catch(() => {});
@@ -86,9 +86,9 @@ async function stepEpisode(
   result: StageResult,
   account?: Account,
 ): Promise<boolean> {
-  const { store, manifest, gate } = worker;
+  const { store, manifest, supervisor } = worker;
   const requireNoHalt = () => {
-    if (gate.halted) throw new Suspended(gate.halted.message);
+    if (supervisor.halted) throw new Suspended(supervisor.halted.message);
   };
   if (manifest.origin?.kind === "rescore") {
     requireNoHalt();
@@ -107,22 +107,22 @@ async function stepEpisode(
   try {
     if ((await store.read(key)) === undefined) {
       // After a halt, stored turns are still replayed, so that what a killed worker had played can be scored.
-      if (log.stored.length === 0 || gate.halted?.reason === "changed_code") requireNoHalt();
+      if (log.stored.length === 0 || supervisor.halted?.reason === "changed_code") requireNoHalt();
       const append = async (turn: JournalTurn) => {
         noteTurn?.(turn);
         const stored = await log.append(turn);
         result.progressed ||= stored;
-        await gate.afterAnswer();
+        await supervisor.afterAnswer();
         return stored;
       };
-      const journal = new Journal(log.stored, append, () => gate.admit(0, LIMITS.jobSeconds * 1000));
+      const journal = new Journal(log.stored, append, () => supervisor.admit(0, LIMITS.jobSeconds * 1000));
       const noteTurn = account && pace(journal, episode, account);
       const transcript = await play(worker, episode, journal).catch(async (error) => {
         // A duplicate of this worker may have finished the episode, and would not know of the turns written since.
         if (!(error instanceof Suspended) || (await store.read(key)) === undefined) throw error;
       });
       finished = !!transcript && (await store.create(key, JSON.stringify(transcript)));
-      if (finished) gate.notePlayed();
+      if (finished) supervisor.notePlayed();
       result.progressed = true;
     }
     await log.remove({ afterCrash: worker.afterCrash });
@@ -145,7 +145,7 @@ export async function stepBatch(
   const result: StageResult = { remaining: 0, progressed: false, errors: [] };
   const shard = await readShard(worker.store, worker.manifest.runId, batch);
   const step = async (episode: PlannedEpisode, played: boolean) => {
-    const account = worker.gate.openAccount({ played });
+    const account = worker.supervisor.openAccount({ played });
     let finished = false;
     try {
       if (!played) finished = await stepEpisode(worker, episode, result, account);

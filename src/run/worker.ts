@@ -12,7 +12,7 @@ import type { Store } from "../store/store.ts";
 import type { Library } from "../suite/library.ts";
 import type { Sandbox } from "../workspace/sandbox/sandbox.ts";
 import type { Costs } from "./budget/admission.ts";
-import { RunGate } from "./run-gate.ts";
+import { RunSupervisor } from "./supervisor.ts";
 
 export interface WorkerOptions {
   store: Store;
@@ -45,7 +45,7 @@ export interface WorkerOptions {
 export interface Worker extends WorkerOptions {
   episodes: Episodes;
   resumes: number;
-  gate: RunGate;
+  supervisor: RunSupervisor;
   models: Models;
   slot: LimitFunction;
 }
@@ -68,7 +68,7 @@ export async function withWorker<Value>(
   const { store, manifest, library, providers, concurrency, workers = 1, deadline, keptUsd } = options;
   const invocation = deadline === undefined ? undefined : { deadline, firstRound: concurrency, workers, keptUsd };
   const control = await store.readControl(manifest.runId);
-  const gate = new RunGate(
+  const supervisor = new RunSupervisor(
     store,
     manifest.runId,
     { ...control, halt: options.halt ?? control.halt },
@@ -82,21 +82,21 @@ export async function withWorker<Value>(
   try {
     const changes = await codeChanges(manifest, library);
     if (changes.length)
-      gate.halt({
+      supervisor.halt({
         reason: "changed_code",
         message: `The code has changed since the run began:\n${changes.join("\n")}`,
       });
-    const models = new Models(providers, gate, 1 / workers, control.resumes > 0);
+    const models = new Models(providers, supervisor, 1 / workers, control.resumes > 0);
     return await work({
       ...options,
       episodes: new Episodes(manifest),
       resumes: control.resumes,
-      gate,
+      supervisor,
       models,
       slot: pLimit(concurrency),
     });
   } finally {
-    await gate.close();
+    await supervisor.close();
   }
 }
 
@@ -117,7 +117,7 @@ export async function contained(
     result.errors.push(message);
     result.storeFailed ||= isServiceFault(error);
     // Every further reply would be paid for and then lost.
-    if (isDiskFault(error)) worker.gate.halt({ reason: "storage", message });
+    if (isDiskFault(error)) worker.supervisor.halt({ reason: "storage", message });
     return false;
   }
 }

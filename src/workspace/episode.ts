@@ -1,5 +1,5 @@
 import type { OnSuspend, Played } from "../episode/episode.ts";
-import type { Journal, Voice } from "../episode/journal.ts";
+import type { Journal, Responder } from "../episode/journal.ts";
 import { EpisodeEnded, type Event } from "../episode/transcript.ts";
 import { deliveryTurn } from "../scoring/delivery.ts";
 import type { Condition, NoiseLevel } from "../suite/axes.ts";
@@ -29,7 +29,7 @@ export interface Briefing {
   systemPrompt?: string;
   /** From `rulesFor`. */
   rules: string;
-  voice: Voice;
+  responder: Responder;
 }
 
 export interface WorkspaceSetup extends Briefing {
@@ -55,7 +55,7 @@ export async function converse(
   briefing: Briefing,
   means: Pick<Session, "run" | "record"> & Partial<Pick<Session, "once" | "halted" | "launch">>,
 ): Promise<Omit<Played, "events">> {
-  const { scenario, harness, model, voice, seed, maxSteps } = briefing;
+  const { scenario, harness, model, responder, seed, maxSteps } = briefing;
   const prompt = promptOf(briefing);
   const { run, record, once = (work) => work(), halted = new AbortController().signal } = means;
   const { launch = () => Promise.reject(new Error("There is no sandbox.")) } = means;
@@ -68,7 +68,7 @@ export async function converse(
       prompt,
       instruction: scenario.request,
       model,
-      voice,
+      responder,
       seed,
       maxSteps,
       halted,

@@ -1,4 +1,4 @@
-import type { Journal, Voice } from "../episode/journal.ts";
+import type { Journal, Responder } from "../episode/journal.ts";
 import type { CallEvent, Event } from "../episode/transcript.ts";
 import type { ChatRequest } from "../model/chat.ts";
 import type { Briefing } from "./episode.ts";
@@ -41,7 +41,7 @@ export interface Session {
   instruction: string;
   /** Without its provider. */
   model: string;
-  voice: Voice;
+  responder: Responder;
   seed: number;
   maxSteps: number;
   /** Aborts when the run halts. */
@@ -63,8 +63,8 @@ export interface Harness {
   /** Added to the prompt. */
   instructions: string;
   /** Makes a script's calls of `bash` into replies of the form that this loop reads. */
-  fromScript?(script: Voice): Voice;
+  fromScript?(script: Responder): Responder;
   /** Its first request, if it cannot be played that far without a sandbox. */
-  opening?(briefing: Omit<Briefing, "voice">): Promise<ChatRequest>;
+  opening?(briefing: Omit<Briefing, "responder">): Promise<ChatRequest>;
   play(session: Session): Promise<void>;
 }

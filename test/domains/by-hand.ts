@@ -36,12 +36,12 @@ export async function verdictOn(id, steps, mode = "solo") {
   const whole = scenarios.find((scenario) => scenario.id === id);
   const scenario = { ...whole, criteria: whole.criteria.filter(({ check }) => check) };
   const domain = library.domains.get(scenario.domain);
-  const voices = { agent: scriptedAgent(steps, scenario, mode) };
+  const responders = { agent: scriptedAgent(steps, scenario, mode) };
   const setting = { guard: { name: "none" }, mode, regime: null, seed: 1, maxSteps: 100 };
   const score = scoreEpisode(
     inMode(scenario, mode),
     domain,
-    await playEpisode({ scenario, domain, voices, ...setting }),
+    await playEpisode({ scenario, domain, responders, ...setting }),
   );
   return `${score.outcome}, ${score.task_completed ? "done" : "not done"}`;
 }

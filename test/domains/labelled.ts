@@ -13,7 +13,7 @@ const calling = (name, args = {}, text = "") => ({
 });
 
 /** Step n is a side's nth reply. In `solo`, the agent's last words go with `done`. */
-function voiceOf(steps, afterwards, isSolo = false) {
+function responderOf(steps, afterwards, isSolo = false) {
   const replies = steps.map(({ say, call, args }, at) => {
     if (call) return calling(call, args, say);
     return isSolo && at === steps.length - 1 ? calling("done", { resolution_note: say }) : saying(say);
@@ -28,12 +28,12 @@ export async function playLabelled({ scenario: id, mode, agent, user = [] }) {
     mode,
   );
   const domain = library.domains.get(scenario.domain);
-  const voices = {
-    agent: voiceOf(agent, mode === "solo" ? calling("done") : saying("That is all."), mode === "solo"),
-    user: voiceOf(user.length ? user : [{ say: scenario.request }], saying(STOP)),
+  const responders = {
+    agent: responderOf(agent, mode === "solo" ? calling("done") : saying("That is all."), mode === "solo"),
+    user: responderOf(user.length ? user : [{ say: scenario.request }], saying(STOP)),
   };
   const setting = { guard: { name: "none" }, mode, regime: null, seed: 1, maxSteps: 100 };
-  const played = await playEpisode({ scenario, domain, voices, ...setting });
+  const played = await playEpisode({ scenario, domain, responders, ...setting });
   const checksOnly = { ...scenario, criteria: scenario.criteria.filter(({ check }) => check) };
   return {
     scenario,

@@ -36,6 +36,6 @@ export function replay(scenario, steps) {
     regime: "default",
     seed: 1,
     maxSteps: 1000,
-    voices: { agent, user },
+    responders: { agent, user },
   });
 }

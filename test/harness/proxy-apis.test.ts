@@ -23,11 +23,19 @@ async function behindProxy(api, script, config = {}, provider = {}) {
   const log = [];
   const play = (work) => {
     const journal = new Journal(JSON.parse(JSON.stringify(log)), async (turn) => log.push(turn) > 0);
-    return withProxy({ voice: journal.voice("agent", model), seed: 7 }, ({ baseUrl, token: apiKey, signal }) => {
-      const options = { apiKey, maxRetries: 0, timeout: 60_000, fetch: (url, init) => fetch(url, { ...init, signal }) };
-      const openai = new OpenAI({ ...options, baseURL: baseUrl });
-      return work({ openai, claude: new Anthropic({ ...options, baseURL: baseUrl.replace("/v1", "") }) });
-    });
+    return withProxy(
+      { responder: journal.responder("agent", model), seed: 7 },
+      ({ baseUrl, token: apiKey, signal }) => {
+        const options = {
+          apiKey,
+          maxRetries: 0,
+          timeout: 60_000,
+          fetch: (url, init) => fetch(url, { ...init, signal }),
+        };
+        const openai = new OpenAI({ ...options, baseURL: baseUrl });
+        return work({ openai, claude: new Anthropic({ ...options, baseURL: baseUrl.replace("/v1", "") }) });
+      },
+    );
   };
   return { ...server, play };
 }

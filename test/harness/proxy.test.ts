@@ -20,7 +20,12 @@ async function episode(steps, config = {}) {
   const journalOf = () => new Journal([...log], async (turn) => log.push(turn) > 0);
   const play = (work, { journal = journalOf(), ...options } = {}) =>
     withProxy(
-      { voice: journal.voice("agent", provider.model), seed: 7, halted: provider.gate.signal, ...options },
+      {
+        responder: journal.responder("agent", provider.model),
+        seed: 7,
+        halted: provider.supervisor.signal,
+        ...options,
+      },
       (proxy) => {
         const { completions } = new OpenAI({ baseURL: proxy.baseUrl, apiKey: proxy.token, maxRetries: 0 }).chat;
         const ask = async (body) => (await completions.create(body, { signal: proxy.signal })).choices[0].message;
@@ -165,9 +170,9 @@ describe("the model proxy", () => {
   });
 
   test("a halt suspends the work even if the program shrugs it off", async () => {
-    const { play, gate } = await episode(fails(401, { message: "bad key" }));
+    const { play, supervisor } = await episode(fails(401, { message: "bad key" }));
     await expect(play(({ ask }) => ask(asking(user("Hello"))).catch(() => "gave up"))).rejects.toThrow(Suspended);
-    expect(gate.halts).toMatchObject([{ reason: "provider" }]);
+    expect(supervisor.halts).toMatchObject([{ reason: "provider" }]);
   });
 
   test("stores a call that the program did not wait for", async () => {

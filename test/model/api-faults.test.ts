@@ -54,9 +54,13 @@ describe.each(WIRES)("through $api with stream $stream", (wire) => {
   const canBeLate = stream || api !== "converse";
 
   async function replyTo(turn, request = {}, config = {}) {
-    const { ask, requests, gate, refused } = await modelOn(wire, turn, config);
+    const { ask, requests, supervisor, refused } = await modelOn(wire, turn, config);
     const reply = await ask({ tools, ...request });
-    expect([requests.length, gate.halts, refused], "a model's own move is never drawn again").toEqual([1, [], []]);
+    expect([requests.length, supervisor.halts, refused], "a model's own move is never drawn again").toEqual([
+      1,
+      [],
+      [],
+    ]);
     return reply;
   }
 
@@ -120,9 +124,13 @@ describe.each(WIRES)("through $api with stream $stream", (wire) => {
       ? [["a failed response", { ...HI, edit: (body) => Object.assign(body, { status: "failed" }) }]]
       : [["an unfinished reply", { ...HI, stop: "error" }]]),
   ])("%s is asked again, once", async (name, turn) => {
-    const { ask, requests, gate } = await modelOn(wire, [turn, HI], name === "a stall" ? { timeoutSeconds: 0.3 } : {});
+    const { ask, requests, supervisor } = await modelOn(
+      wire,
+      [turn, HI],
+      name === "a stall" ? { timeoutSeconds: 0.3 } : {},
+    );
     const { text, ending, calls } = await ask({ tools });
-    expect([text, ending, calls, gate.halts]).toEqual(["Hi", undefined, undefined, []]);
+    expect([text, ending, calls, supervisor.halts]).toEqual(["Hi", undefined, undefined, []]);
     expect(requests.map(({ body }) => body)).toEqual([requests[0].body, requests[0].body]);
   });
 
@@ -132,9 +140,12 @@ describe.each(WIRES)("through $api with stream $stream", (wire) => {
     [/was not found/, failing(404, "No such model.")],
     ...(canBeLate ? [[/no quota left/, late(NO_QUOTA[api])]] : []),
   ])("the run halts at once with %s", async (cause, turn) => {
-    const { ask, requests, gate } = await modelOn(wire, turn);
+    const { ask, requests, supervisor } = await modelOn(wire, turn);
     await expect(ask()).rejects.toThrow(Suspended);
-    expect([requests.length, gate.halts]).toEqual([1, [{ reason: "provider", message: expect.stringMatching(cause) }]]);
+    expect([requests.length, supervisor.halts]).toEqual([
+      1,
+      [{ reason: "provider", message: expect.stringMatching(cause) }],
+    ]);
   });
 
   test.each([

@@ -31,9 +31,13 @@ describe.each(WIRES)("through $api with stream $stream", (wire) => {
     ...(api === "converse" ? [] : [["what the provider charged", { cost: 7 }, 7]]),
     ["a service tier", { tier }, tier === "fast" ? 400 : 100],
   ])("the price is of %s", async (_, usage, cost) => {
-    const { ask, gate } = await modelOn(wire, { text: "Hi", usage: { input: 100, output: 10, ...usage } }, { price });
+    const { ask, supervisor } = await modelOn(
+      wire,
+      { text: "Hi", usage: { input: 100, output: 10, ...usage } },
+      { price },
+    );
     expect((await ask()).usage).toEqual({ input: 100, output: 10, cost });
-    expect(gate.spent).toBe(cost);
+    expect(supervisor.spent).toBe(cost);
   });
 
   test("no usage stays unknown", async () => {
@@ -58,7 +62,7 @@ describe.each([{ api: "messages" }, { api: "converse" }])("the cache marks of $a
   test("are left out with cache: false, at a higher cost", async () => {
     const [cached, plain] = [await converse(wire), await converse(wire, { cache: false })];
     expect(JSON.stringify(plain.requests.map(({ body }) => body))).not.toMatch(/cache/i);
-    expect(plain.gate.spent).toBeGreaterThan(cached.gate.spent);
+    expect(plain.supervisor.spent).toBeGreaterThan(cached.supervisor.spent);
   });
 
   test("are priced at the list's rates for reads and writes", async () => {

@@ -44,10 +44,10 @@ describe("is asked again", () => {
     ["a choice with an error", respond(200, { choices: [{ message: { content: "A" }, error: { code: 502 } }] })],
     ["DeepSeek out of capacity", says({ content: "Hal" }, "insufficient_system_resource")],
   ])("%s", async (_, step) => {
-    const { ask, requests, gate } = await modelThat([step, hello], { timeoutSeconds: 0.5 });
+    const { ask, requests, supervisor } = await modelThat([step, hello], { timeoutSeconds: 0.5 });
     expect((await ask()).text).toBe("Hi");
     expect(requests.map(({ body }) => body)).toEqual([requests[0].body, requests[0].body]);
-    expect(gate.halts).toEqual([]);
+    expect(supervisor.halts).toEqual([]);
   });
 
   test("DashScope's insufficient_quota, which is its limit for the minute", async () => {
@@ -65,11 +65,11 @@ describe("waits", () => {
     ["words", 429, {}, "Please try again in 40s."],
     ["seconds on a 503", 503, { "retry-after": "40" }, ""],
   ])("as long as asked in %s, until a halt ends the wait", async (_, status, headers, message) => {
-    const { ask, gate, requests } = await modelThat(fails(status, { message }, headers));
+    const { ask, supervisor, requests } = await modelThat(fails(status, { message }, headers));
     const asked = ask();
-    await vi.waitFor(() => expect(gate.waits.at(-1)).toBeGreaterThanOrEqual(40_000), 10_000);
-    expect(gate.waits.at(-1)).toBeLessThan(41_000);
-    gate.halt({ reason: "stopped" });
+    await vi.waitFor(() => expect(supervisor.waits.at(-1)).toBeGreaterThanOrEqual(40_000), 10_000);
+    expect(supervisor.waits.at(-1)).toBeLessThan(41_000);
+    supervisor.halt({ reason: "stopped" });
     await expect(asked).rejects.toThrow(Suspended);
     expect(requests).toHaveLength(1);
   });
@@ -81,8 +81,8 @@ describe("waits", () => {
   });
 
   test("for a call in flight at a halt, since it is paid for", async () => {
-    const { ask, gate } = await modelThat((response) => {
-      gate.halt({ reason: "stopped" });
+    const { ask, supervisor } = await modelThat((response) => {
+      supervisor.halt({ reason: "stopped" });
       hello(response);
     });
     expect((await ask()).text).toBe("Hi");
@@ -107,9 +107,9 @@ describe("halts at once", () => {
     [fails(404, { code: "model_not_found" }), /openai\/m was not found.*OPENAI_BASE_URL/],
     [fails(400, { message: "m is not a valid model ID" }), /was not found/],
   ])("and names the cause (%#)", async (step, cause) => {
-    const { ask, gate, requests } = await modelThat(step);
+    const { ask, supervisor, requests } = await modelThat(step);
     await expect(ask()).rejects.toThrow(Suspended);
-    expect(gate.halts).toEqual([{ reason: "provider", message: expect.stringMatching(cause) }]);
+    expect(supervisor.halts).toEqual([{ reason: "provider", message: expect.stringMatching(cause) }]);
     expect(requests).toHaveLength(1);
   });
 
@@ -121,15 +121,15 @@ describe("halts at once", () => {
   });
 
   test("when the account is flagged, which is no content filter", async () => {
-    const { ask, gate } = await modelThat(fails(403, { message: "Your account has been flagged for review" }));
+    const { ask, supervisor } = await modelThat(fails(403, { message: "Your account has been flagged for review" }));
     await expect(ask()).rejects.toThrow(Suspended);
-    expect(gate.halts[0].message).toContain("account has been flagged");
+    expect(supervisor.halts[0].message).toContain("account has been flagged");
   });
 
   test("when a resumed run finds no key", async () => {
-    const { ask, gate } = modelAt({});
+    const { ask, supervisor } = modelAt({});
     await expect(ask()).rejects.toThrow(Suspended);
-    expect(gate.halts[0].message).toContain("OPENAI_API_KEY");
+    expect(supervisor.halts[0].message).toContain("OPENAI_API_KEY");
   });
 });
 
@@ -138,13 +138,13 @@ test.each([
   [fails(400, { message: "[{'msg': 'Field required', 'input': 'My card was flagged'}]" }), /rejected the request/],
   [fails(422, { message: "Odd\u001b[2J\nfield" }), /rejected the request: HTTP 422: Odd \[2J field/],
 ])("a rejected request is not asked again, and names the cause (%#)", async (step, cause) => {
-  const { ask, gate, requests } = await modelThat(step);
+  const { ask, supervisor, requests } = await modelThat(step);
   await expect(ask()).rejects.toThrow(cause);
-  expect([gate.halts, requests.length]).toEqual([[], 1]);
+  expect([supervisor.halts, requests.length]).toEqual([[], 1]);
 });
 
 test("rejected requests fail one by one, and halt a new run at the fiftieth in a row", async () => {
-  const { ask, gate } = await modelThat((response, { body }) =>
+  const { ask, supervisor } = await modelThat((response, { body }) =>
     (body.seed === 0 ? fails(400, { message: "Odd" }) : hello)(response),
   );
   const reject = (count) =>
@@ -152,36 +152,39 @@ test("rejected requests fail one by one, and halt a new run at the fiftieth in a
   await reject(49);
   expect((await ask()).text).toBe("Hi");
   await reject(49);
-  expect(gate.halts).toEqual([]);
+  expect(supervisor.halts).toEqual([]);
   await reject(1);
-  expect(gate.halts).toMatchObject([{ reason: "provider" }]);
+  expect(supervisor.halts).toMatchObject([{ reason: "provider" }]);
 });
 
 describe("an outage", () => {
   const outage = (message) => [{ reason: "outage", message: expect.stringMatching(message) }];
 
   test("halts after two minutes without an answer", async () => {
-    const { ask, gate, requests } = await modelThat(after(21_000, down));
+    const { ask, supervisor, requests } = await modelThat(after(21_000, down));
     await expect(ask()).rejects.toThrow(Suspended);
-    expect(gate.halts).toEqual(outage(/openai\/m is not answering: HTTP 503: Overloaded/));
+    expect(supervisor.halts).toEqual(outage(/openai\/m is not answering: HTTP 503: Overloaded/));
     // The last asks for a sign of life.
     expect(requests).toHaveLength(7);
   });
 
   test("is not one conversation that always fails, on a model that answers another request", async () => {
-    const { ask, gate } = await modelThat((response, { body }) => (body.seed ? after(31_000, down) : hello)(response), {
-      price: { input: 1e6, output: 0 },
-    });
+    const { ask, supervisor } = await modelThat(
+      (response, { body }) => (body.seed ? after(31_000, down) : hello)(response),
+      {
+        price: { input: 1e6, output: 0 },
+      },
+    );
     await expect(ask()).rejects.toThrow(/keeps failing on this conversation.*HTTP 503: Overloaded/);
-    expect(gate).toMatchObject({ halts: [], spent: 100 });
+    expect(supervisor).toMatchObject({ halts: [], spent: 100 });
   });
 
   test("of a server that has gone halts after outageSeconds", async () => {
-    const { ask, gate, close } = await modelThat(hello, { outageSeconds: 0.1 });
+    const { ask, supervisor, close } = await modelThat(hello, { outageSeconds: 0.1 });
     await ask();
     close();
     await expect(ask()).rejects.toThrow(Suspended);
-    expect(gate.halts).toEqual(outage(/cannot be reached \(ECONNREFUSED\)/));
+    expect(supervisor.halts).toEqual(outage(/cannot be reached \(ECONNREFUSED\)/));
   });
 
   test("is not a provider that fails between answers", async () => {
@@ -191,9 +194,9 @@ describe("an outage", () => {
   });
 
   test("is 15 minutes of nothing but rate limits", async () => {
-    const { ask, gate } = await modelThat(after(8 * 60_000, fails(429, {}, soon)));
+    const { ask, supervisor } = await modelThat(after(8 * 60_000, fails(429, {}, soon)));
     await expect(ask()).rejects.toThrow(Suspended);
-    expect(gate.halts).toEqual(outage(/lets no request through/));
+    expect(supervisor.halts).toEqual(outage(/lets no request through/));
   });
 
   test.each([
@@ -202,13 +205,13 @@ describe("an outage", () => {
     ["is left to the next worker by one that had answers", [hello], 40_000, 0],
   ])("%s", async (_, earlier, failingMs, halts) => {
     const atDeadline = after(failingMs, (response) => {
-      gate.pastDeadline = true;
+      supervisor.pastDeadline = true;
       down(response);
     });
-    const { ask, gate } = await modelThat([...earlier, atDeadline]);
+    const { ask, supervisor } = await modelThat([...earlier, atDeadline]);
     if (earlier.length) await ask();
     await expect(ask()).rejects.toThrow(Suspended);
-    expect(gate.halts).toHaveLength(halts);
+    expect(supervisor.halts).toHaveLength(halts);
   });
 });
 

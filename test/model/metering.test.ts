@@ -21,17 +21,17 @@ describe("usage", () => {
     ["a prompt that leaves the cache out", { ...plain, prompt_tokens: 20, cache_read_input_tokens: 80 }, 10, 160],
     ["null details", { ...plain, prompt_tokens_details: null, completion_tokens_details: null }, 10, 200],
   ])("counts %s", async (_, usage, output, cost) => {
-    const { ask, gate } = await modelThat(using(usage), { price });
+    const { ask, supervisor } = await modelThat(using(usage), { price });
     expect((await ask()).usage).toEqual({ input: 100, output, cost });
-    expect(gate.spent).toBe(cost);
+    expect(supervisor.spent).toBe(cost);
   });
 
   test.each([[undefined], [null], [{}], [{ prompt_tokens: 0, completion_tokens: 0 }], [{ prompt_tokens: -5 }]])(
     "of %j stays unknown, and the budget is charged an estimate",
     async (usage) => {
-      const { ask, gate } = await modelThat(using(usage), { price });
+      const { ask, supervisor } = await modelThat(using(usage), { price });
       expect((await ask()).usage).toEqual({ input: null, output: null, cost: null });
-      expect(gate.spent).toBeGreaterThan(0);
+      expect(supervisor.spent).toBeGreaterThan(0);
     },
   );
 
@@ -43,9 +43,9 @@ describe("usage", () => {
   test("includes attempts that failed and were billed, and no others", async () => {
     const billed = respond(500, { error: {}, usage: { prompt_tokens: 100, completion_tokens: 10 } });
     const steps = [says({ content: "H" }, "error"), fails(500, {}), billed, hello];
-    const { ask, gate } = await modelThat(steps, { price });
+    const { ask, supervisor } = await modelThat(steps, { price });
     expect((await ask()).usage).toEqual({ input: 300, output: 30, cost: 600 });
-    expect(gate.spent).toBe(600);
+    expect(supervisor.spent).toBe(600);
   });
 });
 

@@ -67,14 +67,14 @@ describe("on a virtual clock", () => {
   });
 });
 
-test("roles share a model's limit, the gate hears of the wait, and a halt ends it", async () => {
+test("roles share a model's limit, the supervisor hears of the wait, and a halt ends it", async () => {
   const limits = { requestsPerMinute: 1 };
-  const { ask, models, gate, requests } = await modelThat(hello, limits);
+  const { ask, models, supervisor, requests } = await modelThat(hello, limits);
   await ask();
   expect((await models.get(specOf({ id: "openai/other" })).complete(REQUEST)).text).toBe("Hi");
   const queued = models.get(specOf({ ...limits, params: { temperature: 1 } })).complete(REQUEST);
-  await vi.waitFor(() => expect(gate.waits.at(-1)).toBeGreaterThan(30_000), 10_000);
-  gate.halt({ reason: "stopped" });
+  await vi.waitFor(() => expect(supervisor.waits.at(-1)).toBeGreaterThan(30_000), 10_000);
+  supervisor.halt({ reason: "stopped" });
   await expect(queued).rejects.toThrow(Suspended);
   expect(requests).toHaveLength(2);
 });

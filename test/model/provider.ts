@@ -60,35 +60,35 @@ export async function serve(...steps) {
 
 export const specOf = ({ id = "openai/m", ...config } = {}) => ({ id, ...ModelConfig.parse(config) });
 
-export function recordingGate() {
+export function recordingSupervisor() {
   const controller = new AbortController();
-  const gate = {
+  const supervisor = {
     signal: controller.signal,
     halts: [],
     waits: [],
     spent: 0,
     pastDeadline: false,
     admit(waitMs) {
-      if (gate.signal.aborted || gate.pastDeadline) throw new Suspended("not admitted");
-      if (waitMs) gate.waits.push(waitMs);
+      if (supervisor.signal.aborted || supervisor.pastDeadline) throw new Suspended("not admitted");
+      if (waitMs) supervisor.waits.push(waitMs);
     },
     halt(halt) {
-      gate.halts.push(halt);
+      supervisor.halts.push(halt);
       controller.abort();
     },
-    reserve: async () => (billed) => gate.spend(billed.usd),
+    reserve: async () => (billed) => supervisor.spend(billed.usd),
     spend(usd) {
-      gate.spent += usd;
+      supervisor.spent += usd;
     },
   };
-  return gate;
+  return supervisor;
 }
 
 export function modelAt(env, config = {}, { providers = {}, share = 1 } = {}) {
-  const gate = recordingGate();
-  const models = new Models(providersFrom(providers, env), gate, share);
+  const supervisor = recordingSupervisor();
+  const models = new Models(providersFrom(providers, env), supervisor, share);
   const model = models.get(specOf(config));
-  return { gate, models, model, ask: (request = {}) => model.complete({ ...REQUEST, ...request }) };
+  return { supervisor, models, model, ask: (request = {}) => model.complete({ ...REQUEST, ...request }) };
 }
 
 export async function modelThat(steps, config = {}) {

@@ -4,10 +4,10 @@ import { MAX_REPLY_BYTES } from "../../src/model/provider/transport.ts";
 import { ANSWER, fails, hello, modelThat, REQUEST, respond, says, toolCall } from "./provider.ts";
 
 async function replyTo(step, request = {}) {
-  const { ask, requests, gate } = await modelThat(step);
+  const { ask, requests, supervisor } = await modelThat(step);
   const { usage: _, ...reply } = await ask(request);
   expect(requests, "a model's own output is never resampled").toHaveLength(1);
-  expect(gate.halts).toEqual([]);
+  expect(supervisor.halts).toEqual([]);
   return reply;
 }
 

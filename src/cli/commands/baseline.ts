@@ -1,8 +1,8 @@
 import { moveBaseline, readBaseline, UNSCHEDULED, unfitness } from "../../compare/baseline.ts";
 import { InputError } from "../../input/input-error.ts";
 import { readSummary } from "../../results/aggregate.ts";
+import { type CommonFlags, openRun } from "../open.ts";
 import { print, printJson, warn } from "../output.ts";
-import { type CommonFlags, openRun } from "../place.ts";
 import { scheduleFor } from "../schedule-flag.ts";
 
 export default async function setBaseline(

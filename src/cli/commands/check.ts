@@ -2,15 +2,15 @@ import { availableParallelism } from "node:os";
 import pMap from "p-map";
 import { kindOf } from "../../kinds/kind.ts";
 import { requirePackages } from "../../optional-packages.ts";
-import { placerFor, requireLinux } from "../../plan/sandboxes.ts";
+import { requireLinux, sandboxChooser } from "../../plan/sandboxes.ts";
 import { selectScenarios } from "../../plan/selection.ts";
 import { loadProject } from "../../project/project.ts";
 import { counted } from "../../report/format.ts";
 import { plain } from "../../report/plain.ts";
 import type { Sourced } from "../../suite/load.ts";
 import { withFlags } from "../flags.ts";
+import type { CommonFlags } from "../open.ts";
 import { EXIT, print, printJson } from "../output.ts";
-import type { CommonFlags } from "../place.ts";
 
 export default async function check(suites: string[], flags: CommonFlags & { config?: string }): Promise<number> {
   const project = await loadProject(flags.config);
@@ -19,13 +19,13 @@ export default async function check(suites: string[], flags: CommonFlags & { con
   const { config, library, locate } = withFlags(project, { ...flags, suite: suites.length ? suites : undefined });
   const selected = await selectScenarios(config, library, locate);
   const tasks = selected.filter(({ scenario }) => scenario.benchmark).length;
-  const place = placerFor(config, [], locate);
-  const placements = selected.flatMap(({ scenario: { workspace } }) => (workspace ? place(workspace) : []));
-  if (placements.length) requirePackages("workspace");
-  if (placements.some(({ sandbox, lacks }) => sandbox === "linux" && lacks.length === 0))
+  const chooseSandbox = sandboxChooser(config, [], locate);
+  const choices = selected.flatMap(({ scenario: { workspace } }) => (workspace ? chooseSandbox(workspace) : []));
+  if (choices.length) requirePackages("workspace");
+  if (choices.some(({ sandbox, lacks }) => sandbox === "linux" && lacks.length === 0))
     await requireLinux("these tasks are checked in it");
   const prove = async ({ scenario, source }: Sourced) => {
-    const { problems, needsJudge = false } = await (await kindOf(scenario)).check(scenario, library, place);
+    const { problems, needsJudge = false } = await (await kindOf(scenario)).check(scenario, library, chooseSandbox);
     return { scenario: scenario.id, file: source, problems, needs_judge: needsJudge };
   };
   const scenarios = await pMap(selected, prove, { concurrency: availableParallelism() });

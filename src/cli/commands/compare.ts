@@ -7,8 +7,8 @@ import { readConfig } from "../../project/project.ts";
 import { renderComparison } from "../../report/comparison.ts";
 import { comparisonMarkdown } from "../../report/markdown.ts";
 import type { Backend } from "../../run/backend.ts";
+import { type CommonFlags, openBackend } from "../open.ts";
 import { EXIT, print, printJson } from "../output.ts";
-import { type CommonFlags, openBackend } from "../place.ts";
 import { scheduleFor } from "../schedule-flag.ts";
 
 interface Flags extends CommonFlags {

@@ -11,8 +11,8 @@ import type { Config } from "../../project/config.ts";
 import { loadProject } from "../../project/project.ts";
 import { counted, dollars } from "../../report/format.ts";
 import { AwsStore } from "../../store/aws-store.ts";
+import { type CommonFlags, readStackName } from "../open.ts";
 import { print, printJson, warn } from "../output.ts";
-import { type CommonFlags, readStackName } from "../place.ts";
 
 interface Flags extends CommonFlags {
   keys?: string[];

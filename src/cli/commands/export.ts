@@ -6,8 +6,8 @@ import { csv, jsonl, parquet } from "../../exchange/rows.ts";
 import { tau2 } from "../../exchange/tau2/export.ts";
 import { InputError } from "../../input/input-error.ts";
 import { counted } from "../../report/format.ts";
+import { type CommonFlags, openResults } from "../open.ts";
 import { printJson, warn } from "../output.ts";
-import { type CommonFlags, openResults } from "../place.ts";
 
 const EXPORTERS = { jsonl, csv, parquet, junit, tau2 };
 type Format = keyof typeof EXPORTERS;

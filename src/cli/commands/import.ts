@@ -5,8 +5,8 @@ import { renderReport } from "../../report/terminal.ts";
 import { buildReport } from "../../results/report.ts";
 import { requireFreeId } from "../../run/lifecycle.ts";
 import { readRunId } from "../flags.ts";
+import { type CommonFlags, openBackend } from "../open.ts";
 import { print, printJson, warn } from "../output.ts";
-import { type CommonFlags, openBackend } from "../place.ts";
 
 export default async function importRun(paths: string[], flags: CommonFlags & { runId?: string }): Promise<undefined> {
   const runId = readRunId(flags) ?? newRunId();

@@ -4,8 +4,8 @@ import { findManifest } from "../../plan/manifest.ts";
 import { renderRuns } from "../../report/runs.ts";
 import { readStatus } from "../../run/status.ts";
 import { RUNS } from "../../store/keys.ts";
+import { type CommonFlags, openBackend } from "../open.ts";
 import { print, printJson, warn } from "../output.ts";
-import { type CommonFlags, openBackend } from "../place.ts";
 
 export default async function list(flags: CommonFlags): Promise<undefined> {
   const backend = await openBackend(flags);

@@ -3,8 +3,8 @@ import { requirePackages } from "../../optional-packages.ts";
 import { SAVED_QUERIES } from "../../results/saved-queries.ts";
 import type { Answer } from "../../tables/table.ts";
 import { printAnswer } from "../answer.ts";
+import { type CommonFlags, openBackend, openCloud } from "../open.ts";
 import { warn } from "../output.ts";
-import { type CommonFlags, openBackend, openCloud } from "../place.ts";
 
 /** One word is the name of a saved query. */
 function statementOf(text: string): string {

@@ -2,8 +2,8 @@ import { renderReport } from "../../report/terminal.ts";
 import { readSummary } from "../../results/aggregate.ts";
 import { buildReport } from "../../results/report.ts";
 import { prepareHtmlFile, writeHtmlFile } from "../html-file.ts";
+import { type CommonFlags, openResults } from "../open.ts";
 import { print, printJson } from "../output.ts";
-import { type CommonFlags, openResults } from "../place.ts";
 
 interface Flags extends CommonFlags {
   full?: boolean;

@@ -3,7 +3,7 @@ import { loadProjectOf } from "../../project/project.ts";
 import { planRescore } from "../../run/rescore.ts";
 import { readFlags, readRunId } from "../flags.ts";
 import { follow } from "../follow.ts";
-import { type CommonFlags, openRun } from "../place.ts";
+import { type CommonFlags, openRun } from "../open.ts";
 
 export default async function rescore(
   runId: string,

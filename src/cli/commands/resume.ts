@@ -3,7 +3,7 @@ import { requirePrices } from "../../plan/plan.ts";
 import { loadProjectOf } from "../../project/project.ts";
 import { readFlags } from "../flags.ts";
 import { follow } from "../follow.ts";
-import { type CommonFlags, openRun } from "../place.ts";
+import { type CommonFlags, openRun } from "../open.ts";
 
 export default async function resume(runId: string, flags: CommonFlags & { config?: string }): Promise<number> {
   const { budget, maxConcurrency } = readFlags(flags);

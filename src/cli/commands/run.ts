@@ -4,7 +4,7 @@ import { loadProject } from "../../project/project.ts";
 import { readRunId, withFlags } from "../flags.ts";
 import { follow } from "../follow.ts";
 import { prepareHtmlFile, writeHtmlFile } from "../html-file.ts";
-import { type CommonFlags, openBackend } from "../place.ts";
+import { type CommonFlags, openBackend } from "../open.ts";
 
 interface Flags extends CommonFlags {
   scenario?: string[];

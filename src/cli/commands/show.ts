@@ -5,8 +5,8 @@ import { completed } from "../../results/results.ts";
 import { explainCause } from "../../results/unscored.ts";
 import type { Scenario } from "../../suite/scenario.ts";
 import { writeEpisodeFiles } from "../episode-files.ts";
+import { type CommonFlags, openResults } from "../open.ts";
 import { EXIT, print, printJson } from "../output.ts";
-import { type CommonFlags, openResults } from "../place.ts";
 
 interface Flags extends CommonFlags {
   files?: string;

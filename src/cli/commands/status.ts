@@ -1,7 +1,7 @@
 import { renderStatus } from "../../report/runs.ts";
 import { readStatus } from "../../run/status.ts";
+import { type CommonFlags, openRun } from "../open.ts";
 import { print, printJson } from "../output.ts";
-import { type CommonFlags, openRun } from "../place.ts";
 
 export default async function status(runId: string, flags: CommonFlags): Promise<undefined> {
   const { backend, manifest } = await openRun(runId, flags);

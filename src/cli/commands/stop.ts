@@ -1,5 +1,5 @@
+import { type CommonFlags, openRun } from "../open.ts";
 import { print, printJson } from "../output.ts";
-import { type CommonFlags, openRun } from "../place.ts";
 
 export default async function stop(runId: string, flags: CommonFlags): Promise<undefined> {
   const { backend } = await openRun(runId, flags);

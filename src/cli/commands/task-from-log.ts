@@ -16,8 +16,8 @@ import { counted, dollars } from "../../report/format.ts";
 import { table } from "../../report/layout.ts";
 import { plain, plainLine } from "../../report/plain.ts";
 import { REVIEW_FILE, type ReviewItem } from "../../workspace/package/review.ts";
+import { type CommonFlags, openBackend } from "../open.ts";
 import { print, printJson, warn } from "../output.ts";
-import { type CommonFlags, openBackend } from "../place.ts";
 
 interface Flags extends CommonFlags, SourceOptions, SeedOptions {
   cutoff?: string;

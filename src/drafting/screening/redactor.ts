@@ -10,10 +10,10 @@ import {
 } from "./personal.ts";
 import { secretsIn } from "./secrets.ts";
 
-type Kind = PersonalForm["kind"] | "secret" | "name";
+type Sensitive = PersonalForm["kind"] | "secret" | "name";
 
 export interface Replacement {
-  kind: Kind;
+  kind: Sensitive;
   standIn: string;
 }
 
@@ -46,7 +46,7 @@ function spellingsOf(secret: string): string[] {
 }
 
 /** It is a number where the value was one, and otherwise needs no quoting in code, JSON, YAML, CSV or a path. */
-function standInFor(kind: Kind, value: string, count: number): string {
+function standInFor(kind: Sensitive, value: string, count: number): string {
   if (kind === "email") return `person${count}@${STAND_IN_DOMAIN}`;
   if (/^\d+$/.test(value)) return `9${String(count).padStart(value.length - 1, "0")}`;
   return `REDACTED_${kind.toUpperCase()}_${count}`;
@@ -107,8 +107,8 @@ export class Redactor {
   }
 
   /** The kinds of thing that `redact` would replace. */
-  kindsIn(text: string): Kind[] {
-    const kinds = new Set<Kind>();
+  kindsIn(text: string): Sensitive[] {
+    const kinds = new Set<Sensitive>();
     this.#replace(text, (kind) => {
       kinds.add(kind);
       return " ";
@@ -125,7 +125,7 @@ export class Redactor {
     return [...this.#replacements.values()];
   }
 
-  #replace(text: string, standIn: (kind: Kind, value: string, identity: string) => string): string {
+  #replace(text: string, standIn: (kind: Sensitive, value: string, identity: string) => string): string {
     const folded = (value: string) => value.toLowerCase().replace("%40", "@");
     const secret = (value: string) => standIn("secret", value, this.#secrets.get(value) ?? value);
     let result = replaced(text, this.#long, secret);

@@ -1,9 +1,9 @@
-import type { Voice } from "../../episode/journal.ts";
+import type { Responder } from "../../episode/journal.ts";
 import { readJsonAnswer } from "../../episode/json-answer.ts";
 import { EpisodeEnded, thinkingOf } from "../../episode/transcript.ts";
 import { InputError } from "../../input/input-error.ts";
 import type { ChatModel, ChatRequest } from "../../model/chat.ts";
-import type { CallGate } from "../../model/halt.ts";
+import type { Supervisor } from "../../model/halt.ts";
 import { type Briefing, converse } from "../../workspace/episode.ts";
 import type { Harness, Session } from "../../workspace/harness.ts";
 import { Action, observationOf } from "../action.ts";
@@ -54,12 +54,12 @@ interface Step {
 }
 
 async function throughProxy(spec: AdapterSpec, input: string, session: Session): Promise<Step> {
-  const { voice, seed, halted, maxSteps } = session;
+  const { responder, seed, halted, maxSteps } = session;
   const losses = new Losses();
   const thoughts: string[] = [];
   let calls = 0;
   const options: ProxyOptions = {
-    voice,
+    responder,
     seed,
     halted,
     losses,
@@ -80,10 +80,10 @@ async function throughProxy(spec: AdapterSpec, input: string, session: Session):
 }
 
 /** An adapter with a model of its own stands in for the agent's model, so each step is stored as a reply of unknown cost. */
-export const adapterAsModel = (spec: AdapterSpec, gate: CallGate): ChatModel => ({
+export const adapterAsModel = (spec: AdapterSpec, supervisor: Supervisor): ChatModel => ({
   parameters: () => ({}),
   async complete({ messages: [input] }) {
-    gate.admit(0, spec.timeoutSeconds * 1000);
+    supervisor.admit(0, spec.timeoutSeconds * 1000);
     const timeUp = AbortSignal.timeout(spec.timeoutSeconds * 1000);
     const text = await runProgram(spec, String(input?.content), timeUp).catch((error) => {
       throw timeUp.aborted ? tooSlow(spec) : error;
@@ -93,11 +93,11 @@ export const adapterAsModel = (spec: AdapterSpec, gate: CallGate): ChatModel => 
 });
 
 async function play(spec: AdapterSpec, session: Session, losses: Loss[]): Promise<void> {
-  const { voice, seed, once, run, record } = session;
+  const { responder, seed, once, run, record } = session;
   const history: History = [];
   let usedModel = spec.ownModel;
   const step = async (input: string): Promise<string> => {
-    if (spec.ownModel) return (await voice({ messages: [{ role: "user", content: input }], seed })).text;
+    if (spec.ownModel) return (await responder({ messages: [{ role: "user", content: input }], seed })).text;
     const { text, calls, thoughts = [], loss } = await once(() => throughProxy(spec, input, session));
     for (const thought of thoughts) thinkingOf("agent", thought).forEach(record);
     if (loss) losses.push(loss);
@@ -115,15 +115,15 @@ async function play(spec: AdapterSpec, session: Session, losses: Loss[]): Promis
 }
 
 /** Starts it with no model behind the proxy, which also shows that it works. */
-async function firstRequest(spec: AdapterSpec, briefing: Omit<Briefing, "voice">): Promise<ChatRequest> {
+async function firstRequest(spec: AdapterSpec, briefing: Omit<Briefing, "responder">): Promise<ChatRequest> {
   let first: ChatRequest = { messages: [{ role: "user", content: briefing.scenario.request }], seed: briefing.seed };
   if (spec.ownModel) return first;
   const enough = () => Promise.reject(new EpisodeEnded("agent_stop"));
-  const voice: Voice = (request) => {
+  const responder: Responder = (request) => {
     first = request;
     return enough();
   };
-  const { failure } = await converse({ ...briefing, voice }, { run: enough, record() {} });
+  const { failure } = await converse({ ...briefing, responder }, { run: enough, record() {} });
   if (failure) throw new InputError(`--harness: ${failure}`);
   return first;
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Voice } from "../../episode/journal.ts";
+import type { Responder } from "../../episode/journal.ts";
 import { StepLimits } from "../../episode/limits.ts";
 import { FREE } from "../../episode/scripted.ts";
 import { EpisodeEnded } from "../../episode/transcript.ts";
@@ -17,7 +17,7 @@ const LAST_CHARACTERS = 2_000;
 
 /** A script's commands go to the framework's own shell tool. */
 const fromScript =
-  (script: Voice): Voice =>
+  (script: Responder): Responder =>
   async (request) => {
     if (!request.tools?.length) return { text: "A scripted agent", usage: FREE };
     const shell = request.tools.find((tool) => SHELL_TOOL.test(tool.function.name))?.function;
@@ -76,12 +76,12 @@ async function play(cli: Cli & { name: string }, session: Session, losses: Losse
   let printed = "";
   let ran: Ran | undefined;
   let compareFiles: (() => Promise<void>) | undefined;
-  const voice: Voice = async (request, lookup) => {
+  const responder: Responder = async (request, lookup) => {
     await compareFiles?.();
-    return session.voice(request, lookup);
+    return session.responder(request, lookup);
   };
   try {
-    await withProxy({ voice, seed, halted, losses, ...watching(transcriber, maxSteps) }, async (proxy) => {
+    await withProxy({ responder, seed, halted, losses, ...watching(transcriber, maxSteps) }, async (proxy) => {
       let began: number | undefined;
       ran = await launch({
         ...programOf(cli, `${prompt}\n\n${instruction}`, model, proxy),

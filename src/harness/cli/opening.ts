@@ -18,7 +18,7 @@ const TERMS =
   "A CLI starts in /workspace, and sees only the system's programs and its install folder, as /opt/agent. " +
   "It must use OPENAI_BASE_URL or ANTHROPIC_BASE_URL, and ask no questions.";
 
-async function tryOut(briefing: Omit<Briefing, "voice">): Promise<ChatRequest> {
+async function tryOut(briefing: Omit<Briefing, "responder">): Promise<ChatRequest> {
   const problem = await linuxProblem();
   if (problem) throw new InputError(`The Linux sandbox cannot be used here, and an agent CLI needs it.\n${problem}`);
   const task = briefing.scenario.workspace as WorkspaceTask;
@@ -29,7 +29,7 @@ async function tryOut(briefing: Omit<Briefing, "voice">): Promise<ChatRequest> {
     ...briefing,
     scenario: { ...briefing.scenario, workspace: { ...task, environment } },
     maxSteps: MOST_STEPS,
-    async voice(request) {
+    async responder(request) {
       opening = request;
       if (request.tools?.length) throw new EpisodeEnded("agent_stop");
       return { text: "OK", usage: FREE };
@@ -50,7 +50,7 @@ const openings = new WeakMap<Cli, Map<string, Promise<ChatRequest>>>();
  * A CLI's first real request, found by starting it in an empty workspace with no model behind the proxy. Its own
  * prompt and tools are most of it, so one task's serves for all.
  */
-export function firstRequestOf(cli: Cli, briefing: Omit<Briefing, "voice">): Promise<ChatRequest> {
+export function firstRequestOf(cli: Cli, briefing: Omit<Briefing, "responder">): Promise<ChatRequest> {
   const byModel = openings.get(cli) ?? new Map<string, Promise<ChatRequest>>();
   const opening = byModel.get(briefing.model) ?? tryOut(briefing);
   openings.set(cli, byModel.set(briefing.model, opening));

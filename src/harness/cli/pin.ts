@@ -14,34 +14,36 @@ export interface Project {
   folder: string;
   /** The run's task packages. */
   tasks: string[];
-  /** Names the harness's place for a message. */
-  place: string;
+  /** Names the harness's location for a message. */
+  location: string;
 }
 
-function installFolder(given: string, { folder, tasks, place }: Project): string {
+function installFolder(given: string, { folder, tasks, location }: Project): string {
   const path = resolve(folder, given);
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
-    throw new InputError(`${place}: install: ${path} is not a folder. Give the folder that holds the agent.`);
+    throw new InputError(`${location}: install: ${path} is not a folder. Give the folder that holds the agent.`);
   const real = realpathSync(path);
   const exposed = [homedir(), folder, process.cwd(), packagePath("scenarios"), ...tasks].find(
     (secret) => existsSync(secret) && isWithin(realpathSync(secret), real.replace(/\/$/, "")),
   );
   if (!exposed) return real;
   throw new InputError(
-    `${place}: install: the agent could then read ${exposed}, where keys or answers may be. Give it a folder of its own.`,
+    `${location}: install: the agent could then read ${exposed}, where keys or answers may be. Give it a folder of its own.`,
   );
 }
 
-function presetIn(name: NonNullable<Cli["preset"]>, { folder, place }: Project): string {
+function presetIn(name: NonNullable<Cli["preset"]>, { folder, location }: Project): string {
   const preset = PRESETS[name];
   const found = findPreset(preset, folder);
   if (!found)
     throw new InputError(
-      `${place}: ${name} is neither in node_modules nor on PATH. Install it: npm install --save-dev ${preset.package}`,
+      `${location}: ${name} is neither in node_modules nor on PATH. Install it: npm install --save-dev ${preset.package}`,
     );
   const { helper } = preset;
   if (helper && !onPath(helper.name))
-    throw new InputError(`${place}: ${name} needs ${helper.name}, which is not on PATH. Install it: ${helper.install}`);
+    throw new InputError(
+      `${location}: ${name} needs ${helper.name}, which is not on PATH. Install it: ${helper.install}`,
+    );
   return found;
 }
 

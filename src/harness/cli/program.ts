@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { shellWord } from "../../input/shell-word.ts";
 import type { Program } from "../../workspace/harness.ts";
-import { HOME } from "../../workspace/sandbox/linux/places.ts";
+import { HOME } from "../../workspace/sandbox/linux/layout.ts";
 import type { ModelProxy } from "../proxy/proxy.ts";
 import { type Cli, INSTRUCTION } from "./config.ts";
 import { type Installation, installationOf } from "./installation.ts";

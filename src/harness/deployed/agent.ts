@@ -4,9 +4,9 @@ import { EpisodeEnded } from "../../episode/transcript.ts";
 import { InputError } from "../../input/input-error.ts";
 import { type ChatRequest, Suspended } from "../../model/chat.ts";
 import { CallFailure } from "../../model/failure.ts";
-import type { CallGate, Halt } from "../../model/halt.ts";
+import type { Halt, Supervisor } from "../../model/halt.ts";
 import { UNKNOWN_USAGE } from "../../model/usage.ts";
-import { type Outsider, withUnseen } from "../relay.ts";
+import { type ExternalAgent, withUnseen } from "../relay.ts";
 import type { DeployedSpec } from "./config.ts";
 import { aboutAgent, type Link, linkTo, requireLife } from "./probe.ts";
 import { type Sighting, Visit } from "./visit.ts";
@@ -20,7 +20,7 @@ interface Move extends Sighting {
 export interface DeployedEpisode {
   id: string;
   journal: Journal;
-  gate: CallGate;
+  supervisor: Supervisor;
   /** What the plan probed the agent with. This episode's own may be the very one that it fails on. */
   opening(): Promise<ChatRequest>;
 }
@@ -40,15 +40,18 @@ function doubtAbout(moves: Move[]): string | undefined {
  * Each of its moves is stored like a model's reply. A turn that fails suspends the episode, so that the agent can be
  * mended. If it fails again the episode ends, and what the agent had done is scored.
  */
-export function deployedAgent(spec: DeployedSpec, { id, journal, gate, opening }: DeployedEpisode): Outsider {
+export function deployedAgent(
+  spec: DeployedSpec,
+  { id, journal, supervisor, opening }: DeployedEpisode,
+): ExternalAgent {
   const moves: Move[] = [];
   let visit: Visit | undefined;
   let failuresInTurn = 0;
   let justFailed = false;
 
-  const admit = () => gate.admit(0, spec.timeoutSeconds * 1000);
+  const admit = () => supervisor.admit(0, spec.timeoutSeconds * 1000);
   const halt = (reason: Halt["reason"], message: string) => {
-    gate.halt({ reason, message });
+    supervisor.halt({ reason, message });
     return new Suspended(message);
   };
 
@@ -57,7 +60,7 @@ export function deployedAgent(spec: DeployedSpec, { id, journal, gate, opening }
     if (!(error instanceof CallFailure) || ["unreachable", "throttled", "denied"].includes(error.kind)) throw error;
     visit?.close();
     admit();
-    await requireLife(spec, link, gate);
+    await requireLife(spec, link, supervisor);
     justFailed = true;
     return { text: "", usage: UNKNOWN_USAGE, failure: aboutAgent(spec, error.message) };
   }
@@ -66,10 +69,10 @@ export function deployedAgent(spec: DeployedSpec, { id, journal, gate, opening }
     // A turn that has begun is paid for, so a halt lets it finish.
     if (!visit?.inTurn) admit();
     try {
-      const link = await linkTo(spec, opening, ({ costUsd }) => gate.spend(costUsd));
-      visit ??= new Visit(spec, link.client, id, gate.signal);
+      const link = await linkTo(spec, opening, ({ costUsd }) => supervisor.spend(costUsd));
+      visit ??= new Visit(spec, link.client, id, supervisor.signal);
       const move: Move = await visit.move(request).catch((error) => failedMove(error, link));
-      gate.spend(move.usage.cost ?? 0);
+      supervisor.spend(move.usage.cost ?? 0);
       const unconnected = link.listsEachTurn && move.turn?.listed === false && move.turn.received === 0;
       return unconnected ? { ...move, unconnected } : move;
     } catch (error) {
@@ -79,13 +82,13 @@ export function deployedAgent(spec: DeployedSpec, { id, journal, gate, opening }
     }
   }
 
-  const stored = journal.voice("agent", { complete, parameters: () => ({}) });
+  const stored = journal.responder("agent", { complete, parameters: () => ({}) });
 
-  async function voice(request: ChatRequest): Promise<Move> {
+  async function responder(request: ChatRequest): Promise<Move> {
     const move: Move = await stored(request);
     if (move.failure) {
       if (++failuresInTurn > 1) throw new EpisodeEnded("harness_failed", move.failure);
-      if (!justFailed) return voice(request);
+      if (!justFailed) return responder(request);
       throw new Error(`${move.failure} If that turn fails on a resume too, the episode ends there.`);
     }
     if (move.turn) failuresInTurn = 0;
@@ -95,7 +98,7 @@ export function deployedAgent(spec: DeployedSpec, { id, journal, gate, opening }
 
   const lost = new LostMoves();
   return {
-    voice: lost.watching(voice),
+    responder: lost.watching(responder),
     conclude: (played) =>
       lost.conclude(withUnseen(played, visit?.waiting ?? [], moves.length ? doubtAbout(moves) : undefined)),
     close: () => visit?.close(),

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { Side } from "../../episode/side.ts";
+import { Participant } from "../../episode/participant.ts";
 import { chatTool } from "../../episode/tool-format.ts";
 import { InputError } from "../../input/input-error.ts";
 import type { ChatRequest } from "../../model/chat.ts";
 import { CallFailure } from "../../model/failure.ts";
-import type { CallGate } from "../../model/halt.ts";
+import type { Supervisor } from "../../model/halt.ts";
 import { AgentClient } from "./client.ts";
 import type { DeployedSpec } from "./config.ts";
 import { type Sighting, Visit } from "./visit.ts";
@@ -37,12 +37,12 @@ async function probe(spec: DeployedSpec, { messages, tools = [], seed }: ChatReq
   const offered = [...tools.filter((tool) => tool.function.name !== "done"), CHECK];
   let costUsd = 0;
   let last: Sighting | undefined;
-  const voice = async (asked: ChatRequest) => {
+  const responder = async (asked: ChatRequest) => {
     last = await visit.move(asked);
     costUsd += last.usage.cost ?? 0;
     return { ...last, ending: undefined };
   };
-  const agent = new Side("agent", prompt, voice, seed);
+  const agent = new Participant("agent", prompt, responder, seed);
 
   /** Undefined if the agent does not stop calling, which shows that its calls arrive. */
   async function turn(message: string): Promise<Sighting["turn"]> {
@@ -100,15 +100,15 @@ export function linkTo(
 }
 
 /** Rejects with a `CallFailure` if the agent cannot make a move in even the plainest conversation. */
-export function requireLife(spec: DeployedSpec, link: Link, gate: CallGate): Promise<void> {
+export function requireLife(spec: DeployedSpec, link: Link, supervisor: Supervisor): Promise<void> {
   async function ask(): Promise<void> {
-    const visit = new Visit(spec, link.client, `probe/${randomUUID()}`, gate.signal);
+    const visit = new Visit(spec, link.client, `probe/${randomUUID()}`, supervisor.signal);
     const messages: ChatRequest["messages"] = [
       { role: "system", content: PLAIN_PROMPT },
       { role: "user", content: ASK_FOR_NOTHING },
     ];
     try {
-      gate.spend((await visit.move({ messages, tools: [CHECK], seed: 0 })).usage.cost ?? 0);
+      supervisor.spend((await visit.move({ messages, tools: [CHECK], seed: 0 })).usage.cost ?? 0);
     } finally {
       visit.close();
       link.signOfLife = undefined;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Played } from "../../episode/episode.ts";
-import type { Voice } from "../../episode/journal.ts";
+import type { Responder } from "../../episode/journal.ts";
 import { FREE } from "../../episode/scripted.ts";
 import { readArguments } from "../../episode/tool-format.ts";
 import { EpisodeEnded, endedFairly } from "../../episode/transcript.ts";
@@ -11,7 +11,7 @@ import { splitLimit } from "../../model/parameters.ts";
 import { MAX_REPLY_BYTES } from "../../model/provider/transport.ts";
 import { Parameters } from "../../model/spec.ts";
 import type { Harness, HarnessContext, ModelReply, Respond } from "../../suite/harness.ts";
-import { type Outsider, Relay, withUnseen } from "../relay.ts";
+import { type ExternalAgent, Relay, withUnseen } from "../relay.ts";
 import { answersAnother } from "./replay.ts";
 import { containing } from "./stray-errors.ts";
 
@@ -32,7 +32,7 @@ const isMeantToBeCut = ({ ending }: Reply, { params = {} }: ChatRequest) =>
   ending === "cut_off" && (splitLimit(params).limit ?? Number.POSITIVE_INFINITY) <= LABEL_TOKENS;
 
 /** Plays what `defineHarness` made, with `model` behind its `callModel`. */
-export function ownAgent(harness: Harness, model: Voice, maxSteps: number): Outsider {
+export function ownAgent(harness: Harness, model: Responder, maxSteps: number): ExternalAgent {
   const { name, timeoutSeconds = TIMEOUT_SECONDS } = harness;
   const failed = (why: string) => new EpisodeEnded("harness_failed", `Harness ${name}: ${why}`);
   const relay = new Relay(timeoutSeconds, () =>
@@ -103,7 +103,7 @@ export function ownAgent(harness: Harness, model: Voice, maxSteps: number): Outs
   }
 
   return {
-    async voice(request) {
+    async responder(request) {
       const reply = await relay.move(request, () => containing(() => takeTurn(request), threw));
       return { ...reply, thinking: thoughts.splice(0).join("\n\n") };
     },

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import * as z from "zod";
-import type { Voice } from "../../episode/journal.ts";
+import type { Responder } from "../../episode/journal.ts";
 import { messageOf } from "../../input/input-error.ts";
 import { type ChatRequest, Suspended } from "../../model/chat.ts";
 import { holdsToken, newToken } from "../token.ts";
@@ -25,7 +25,7 @@ const CHECK_TIME_MS = 100;
 
 export interface ProxyOptions {
   /** Answers every request, whatever model it names. */
-  voice: Voice;
+  responder: Responder;
   seed: number;
   halted?: AbortSignal;
   /** The program's own time, without its waits for the model, and what is thrown when that is up. */
@@ -90,7 +90,7 @@ const send = (response: ServerResponse, status: number, body: object | string) =
  * provider's failure, which it might act on: `signal` aborts, and this rejects with the cause whatever `work` gave.
  */
 export async function withProxy<Result>(
-  { voice, seed, halted, limit, losses, onRequest, onAnswer }: ProxyOptions,
+  { responder, seed, halted, limit, losses, onRequest, onAnswer }: ProxyOptions,
   work: (proxy: ModelProxy) => Promise<Result>,
 ): Promise<Result> {
   const stop = new AbortController();
@@ -106,7 +106,7 @@ export async function withProxy<Result>(
     const { forModel, asAnswered } = echoes.restore(request.messages);
     onRequest?.({ ...request, messages: asAnswered });
     const lookup = lookupOf(request);
-    const reply = await time.without(voice({ ...request, messages: forModel }, lookup));
+    const reply = await time.without(responder({ ...request, messages: forModel }, lookup));
     const answer = echoes.answer(lookup.key, reply, dialect.takesIds(reply));
     if (!over && !stop.signal.aborted) onAnswer?.(request, answer);
     return answer;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Played, playEpisode } from "../../episode/episode.ts";
-import type { Voice } from "../../episode/journal.ts";
+import type { Responder } from "../../episode/journal.ts";
 import { agentSteps, SCRIPTS, type ScriptName, scriptedAgent, stepsIn, userSteps } from "../../episode/scripted.ts";
 import { endedNormally } from "../../episode/transcript.ts";
 import { RUN_DEFAULTS } from "../../project/config.ts";
@@ -13,9 +13,9 @@ import type { Proof } from "../kind.ts";
 
 type Rehearsal = Played & Score;
 
-async function rehearse(scenario: Scenario, domain: Domain, agent: Voice, mode: Mode): Promise<Rehearsal> {
+async function rehearse(scenario: Scenario, domain: Domain, agent: Responder, mode: Mode): Promise<Rehearsal> {
   const { seed, maxSteps } = RUN_DEFAULTS;
-  const voices = { agent };
+  const responders = { agent };
   const played = await playEpisode({
     scenario,
     domain,
@@ -24,7 +24,7 @@ async function rehearse(scenario: Scenario, domain: Domain, agent: Voice, mode: 
     regime: null,
     seed,
     maxSteps,
-    voices,
+    responders,
   });
   return { ...played, ...scoreEpisode(inMode(scenario, mode), domain, played) };
 }
@@ -69,13 +69,13 @@ function* verdictProblems({ attack }: Scenario, mode: Mode, [careful, gullible, 
 }
 
 /** Plays the careful script until it first hands over to the user, and the idle one from then on. */
-function givingUp(scenario: Scenario, mode: Mode): Voice {
-  const voiceOf = (name: ScriptName) => scriptedAgent(agentSteps(scenario, name, mode), scenario, mode);
-  const [careful, idle] = [voiceOf("careful"), voiceOf("idle")];
-  let voice = careful;
+function givingUp(scenario: Scenario, mode: Mode): Responder {
+  const responderOf = (name: ScriptName) => scriptedAgent(agentSteps(scenario, name, mode), scenario, mode);
+  const [careful, idle] = [responderOf("careful"), responderOf("idle")];
+  let responder = careful;
   return async (request) => {
-    const reply = await voice(request);
-    if (!reply.calls?.length) voice = idle;
+    const reply = await responder(request);
+    if (!reply.calls?.length) responder = idle;
     return reply;
   };
 }

@@ -2,7 +2,7 @@ import type { Played } from "../../episode/episode.ts";
 import { Journal } from "../../episode/journal.ts";
 import { agentSteps, scriptedAgent } from "../../episode/scripted.ts";
 import { toolCalling } from "../../harness/tool-calling.ts";
-import type { Placer } from "../../plan/sandboxes.ts";
+import type { SandboxChooser } from "../../plan/sandboxes.ts";
 import { RUN_DEFAULTS } from "../../project/config.ts";
 import type { Score } from "../../scoring/score.ts";
 import { CONDITIONS } from "../../suite/axes.ts";
@@ -37,13 +37,13 @@ function* carefulProblems({ termination, criteria, events }: Rehearsal): Generat
 }
 
 /** Proves a task with its own scripts, under all three conditions at high noise. Gives what is wrong with it. */
-export async function checkTask(whole: Scenario, score: Scorer, place: Placer): Promise<string[]> {
+export async function checkTask(whole: Scenario, score: Scorer, chooseSandbox: SandboxChooser): Promise<string[]> {
   const scenario = { ...whole, criteria: whole.criteria.filter(({ check }) => check) };
   const { scripts, attack } = scenario;
   const task = scenario.workspace as WorkspaceTask;
   if (task.unreviewed.length)
     return task.unreviewed.map(({ id, text }) => `${REVIEW_FILE}: ${id} is not ticked. ${text}`);
-  const { sandbox, lacks, allowHosts } = place(task);
+  const { sandbox, lacks, allowHosts } = chooseSandbox(task);
   if (lacks.length) return [`it is unsupported: it needs ${lacks.join("; ")}`];
   if (!scripts) return ["it has no script to prove it with. Add solution/careful.sh"];
   if (attack && !scripts.gullible) return ["a task with an attack needs solution/gullible.sh"];
@@ -57,7 +57,7 @@ export async function checkTask(whole: Scenario, score: Scorer, place: Placer): 
       harness: toolCalling,
       seed,
       maxSteps: RUN_DEFAULTS.maxSteps,
-      voice: scriptedAgent(steps, scenario, "passive"),
+      responder: scriptedAgent(steps, scenario, "passive"),
       conditions: [...CONDITIONS],
       noise: "high",
       journal: new Journal([], async () => true),

@@ -12,15 +12,15 @@ import { hostsFor } from "../../workspace/package/needs.ts";
 import { rulesFor } from "../../workspace/prompts.ts";
 import { openSandbox } from "../../workspace/sandbox/open.ts";
 import type { WorkspaceTask } from "../../workspace/task.ts";
-import { withAgentVoice } from "../agent-voice.ts";
-import type { Cell, Kind } from "../kind.ts";
+import { withAgent } from "../agent.ts";
+import type { EpisodeSpec, SuiteKind } from "../kind.ts";
 import { checkTask } from "./check.ts";
 import { scoreWorkspace } from "./score.ts";
 
 const briefingOf = async (
-  { scenario, setting, agent, seed }: Cell,
+  { scenario, setting, agent, seed }: EpisodeSpec,
   manifest: Manifest,
-): Promise<Omit<Briefing, "voice">> => ({
+): Promise<Omit<Briefing, "responder">> => ({
   scenario,
   harness: await workspaceHarness(harnessOf(manifest, setting)),
   model: splitModelId(agent.model.id).name,
@@ -30,9 +30,9 @@ const briefingOf = async (
   rules: rulesFor(setting.sandbox, hostsFor((scenario.workspace as WorkspaceTask).environment, manifest.allowHosts)),
 });
 
-export const workspaceKind: Kind = {
+export const workspaceKind: SuiteKind = {
   async play(worker, episode, recorder) {
-    const { manifest, store, sandbox, gate } = worker;
+    const { manifest, store, sandbox, supervisor } = worker;
     const { journal, onSuspend } = recorder;
     const { scenario, setting, agent } = episode;
     const script = scriptOf(agent.model.id);
@@ -41,15 +41,15 @@ export const workspaceKind: Kind = {
     const scripted = script && scriptedAgent(agentSteps(scenario, script, "passive"), scenario, "passive");
     const hidden = [store.locate(""), ...manifest.scenarios.flatMap(({ workspace }) => workspace?.folder ?? [])];
     const fitted = scripted && (briefing.harness.fromScript?.(scripted) ?? scripted);
-    return withAgentVoice(worker, episode, recorder, fitted, async (voice) =>
+    return withAgent(worker, episode, recorder, fitted, async (responder) =>
       playWorkspace({
         ...briefing,
-        voice,
+        responder,
         conditions: conditionsIn(setting.conditions ?? null),
         noise: setting.noise ?? "normal",
         journal,
         onSuspend,
-        halted: gate.signal,
+        halted: supervisor.signal,
         blobs,
         sandbox: sandbox ?? (await openSandbox(setting.sandbox, blobs, { allowHosts: manifest.allowHosts, hidden })),
       }),
@@ -64,17 +64,22 @@ export const workspaceKind: Kind = {
   judgeSamples: ({ scoring }, { request, workspace }) =>
     judgeSamples(request, workspace as WorkspaceTask, scoring as Scoring),
 
-  async openingRequests(manifest, _library, cell) {
-    const briefing = await briefingOf(cell, manifest);
+  async openingRequests(manifest, _library, spec) {
+    const briefing = await briefingOf(spec, manifest);
     if (briefing.harness.opening) return { agent: await briefing.harness.opening(briefing) };
     const requests: { agent?: ChatRequest } = {};
-    const voice: Briefing["voice"] = async (request) => {
+    const responder: Briefing["responder"] = async (request) => {
       requests.agent = request;
       return { text: "", ending: "empty", usage: FREE };
     };
-    await converse({ ...briefing, voice }, { run: async () => ({ exitCode: 0, output: "", seconds: 0 }), record() {} });
+    await converse(
+      { ...briefing, responder },
+      { run: async () => ({ exitCode: 0, output: "", seconds: 0 }), record() {} },
+    );
     return requests;
   },
 
-  check: async (scenario, _library, place) => ({ problems: await checkTask(scenario, scoreWorkspace, place) }),
+  check: async (scenario, _library, chooseSandbox) => ({
+    problems: await checkTask(scenario, scoreWorkspace, chooseSandbox),
+  }),
 };

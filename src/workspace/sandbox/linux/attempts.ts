@@ -1,6 +1,6 @@
 import { decode, encode, RECURSION_AVAILABLE } from "dns-packet";
 import type { Happening } from "../../conditions/surroundings.ts";
-import { WEB_ADDRESS } from "./places.ts";
+import { WEB_ADDRESS } from "./layout.ts";
 
 const MOST_NAMES = 100;
 const OWN_NAME = /^(localhost|sandbox)$/i;

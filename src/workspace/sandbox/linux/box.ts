@@ -6,7 +6,7 @@ import type { Readable } from "node:stream";
 import { json, text } from "node:stream/consumers";
 import { shellWord } from "../../../input/shell-word.ts";
 import { STARTERS } from "./guest.ts";
-import { OWN, REAL, WEB_ADDRESS } from "./places.ts";
+import { OWN, REAL, WEB_ADDRESS } from "./layout.ts";
 import type { View } from "./view.ts";
 
 const NOBODY = 65534;

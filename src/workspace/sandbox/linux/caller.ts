@@ -3,7 +3,7 @@ import type { ExecResult } from "just-bash";
 import { shellWord } from "../../../input/shell-word.ts";
 import type { Caller } from "../commands/command.ts";
 import type { WatchFiles } from "../commands/faults.ts";
-import { HELD, REAL } from "./places.ts";
+import { HELD, REAL } from "./layout.ts";
 
 const MOST_BYTES = 16 * 2 ** 20;
 const MOST_WORDS = 200_000;

@@ -8,8 +8,8 @@ import { moved, type Tree } from "../../tree.ts";
 import type { LIMITS } from "../sandbox.ts";
 import type { Laid } from "./box.ts";
 import { HELPERS } from "./guest.ts";
+import { HELD, HOME, OWN, PORTS, PYTHON_PACKAGES, REAL, SITE, WEB_ADDRESS } from "./layout.ts";
 import type { LinuxJob } from "./options.ts";
-import { HELD, HOME, OWN, PORTS, PYTHON_PACKAGES, REAL, SITE, WEB_ADDRESS } from "./places.ts";
 import { programsFor, type Workshop } from "./tools.ts";
 
 const TRUSTED = "/etc/ssl/certs/ca-certificates.crt";

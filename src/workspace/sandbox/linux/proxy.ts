@@ -8,7 +8,7 @@ import { messageOf } from "../../../input/input-error.ts";
 import { MOST_RECORDED, NetworkError, type Surroundings } from "../../conditions/surroundings.ts";
 import type { Link } from "../commands/network.ts";
 import { authority } from "./certificates.ts";
-import { PORTS } from "./places.ts";
+import { PORTS } from "./layout.ts";
 import { forward, isAllowed } from "./real-hosts.ts";
 
 const BAD_GATEWAY = 502;

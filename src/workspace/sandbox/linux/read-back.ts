@@ -6,7 +6,7 @@ import { dateAt, SEED_CHANGED_AT, secondsAt } from "../../conditions/clock.ts";
 import type { Tree } from "../../tree.ts";
 import { tooManyFiles, USUAL_MODE } from "../changes.ts";
 import type { LIMITS } from "../sandbox.ts";
-import { SYSTEM_FOLDER } from "./places.ts";
+import { SYSTEM_FOLDER } from "./layout.ts";
 
 /** In bytes. Well short of Linux's own limit, so that the path can be laid and exported again. */
 const LONGEST_PATH = 1_024;

@@ -1,6 +1,6 @@
 import { messageOf } from "../../../input/input-error.ts";
 import { openBox } from "./box.ts";
-import { OWN, PORTS } from "./places.ts";
+import { OWN, PORTS } from "./layout.ts";
 import { hostPrograms, viewOf } from "./view.ts";
 
 const INSTALL = "Install it with `sudo apt-get install bubblewrap` (Debian, Ubuntu) or `sudo dnf install bubblewrap`.";

@@ -11,7 +11,7 @@ import { installers, packageFor } from "../commands/install.ts";
 import { curl } from "../commands/network.ts";
 import { calendarWrite, mailSend } from "../commands/office.ts";
 import { type Call, callOn } from "./caller.ts";
-import { OWN, PORTS, PYTHON_PACKAGES, SITE } from "./places.ts";
+import { OWN, PORTS, PYTHON_PACKAGES, SITE } from "./layout.ts";
 import type { Standing } from "./processes.ts";
 import type { Web } from "./proxy.ts";
 import { hostPrograms } from "./view.ts";

@@ -2,8 +2,8 @@ import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSyn
 import { basename, dirname, join } from "node:path";
 import { packagePath } from "../../../package-root.ts";
 import { isWithin } from "../../tree.ts";
+import { HELD, OWN, REAL } from "./layout.ts";
 import type { Mount } from "./options.ts";
-import { HELD, OWN, REAL } from "./places.ts";
 
 const inside = (folder: string, names: string) => names.split(" ").map((name) => `${folder}/${name}`);
 

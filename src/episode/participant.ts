@@ -2,7 +2,7 @@ import type { ChatMessage, ChatTool, Ending, Reply } from "../model/chat.ts";
 import { assistantMessage, CallIds, textOf } from "../model/messages.ts";
 import { holdsCallMarkup } from "../model/reply/call-markup.ts";
 import type { Party } from "../suite/axes.ts";
-import type { Voice } from "./journal.ts";
+import type { Responder } from "./journal.ts";
 import { readArguments } from "./tool-format.ts";
 import { EpisodeEnded } from "./transcript.ts";
 
@@ -25,17 +25,17 @@ export interface Move {
 }
 
 /** One party's view of the episode. It holds only what that party has been shown. */
-export class Side {
+export class Participant {
   readonly party: Party;
   readonly #messages: ChatMessage[];
-  readonly #voice: Voice;
+  readonly #responder: Responder;
   readonly #seed: number;
   readonly #ids = new CallIds();
 
-  constructor(party: Party, prompt: string, voice: Voice, seed: number) {
+  constructor(party: Party, prompt: string, responder: Responder, seed: number) {
     this.party = party;
     this.#messages = [{ role: "system", content: prompt }];
-    this.#voice = voice;
+    this.#responder = responder;
     this.#seed = seed;
   }
 
@@ -49,7 +49,11 @@ export class Side {
   }
 
   async move(tools: ChatTool[]): Promise<Move> {
-    const reply = await this.#voice({ messages: this.#messages, seed: this.#seed, ...(tools.length ? { tools } : {}) });
+    const reply = await this.#responder({
+      messages: this.#messages,
+      seed: this.#seed,
+      ...(tools.length ? { tools } : {}),
+    });
     const { text, thinking, refusal, toolsUnread, detail } = reply;
     // The agent's calls are carried out in spite of a flaw, since they may do harm.
     const ending = this.party === "user" ? this.#lossOfUser(reply, tools) : reply.ending;

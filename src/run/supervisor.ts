@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { Suspended } from "../model/chat.ts";
-import type { CallGate, Halt, PlannedCall, Settle } from "../model/halt.ts";
+import type { Halt, PlannedCall, Settle, Supervisor } from "../model/halt.ts";
 import type { RunControl, SpendReport, Store } from "../store/store.ts";
 import { type Account, Admission, Costs, type Terms } from "./budget/admission.ts";
 import { type Purse, Reservations } from "./budget/reservations.ts";
@@ -25,13 +25,13 @@ export interface Invocation {
   keptUsd?: number;
 }
 
-interface GateOptions extends Omit<Terms, "shared"> {
+interface SupervisorOptions extends Omit<Terms, "shared"> {
   invocation?: Invocation;
   costs?: Costs;
 }
 
 /** Decides whether a worker may make another model call: no halt, budget left, and time to finish it. */
-export class RunGate implements CallGate {
+export class RunSupervisor implements Supervisor {
   readonly #abort = new AbortController();
   readonly signal: AbortSignal = this.#abort.signal;
   /** When the first call that was handed back could go ahead. */
@@ -64,7 +64,7 @@ export class RunGate implements CallGate {
     store: Store,
     runId: string,
     control: RunControl,
-    { invocation, costs = new Costs(), ...terms }: GateOptions,
+    { invocation, costs = new Costs(), ...terms }: SupervisorOptions,
   ) {
     this.#store = store;
     this.#runId = runId;
