@@ -3,7 +3,7 @@ import { messageOf } from "../input/input-error.ts";
 import type { ChatTool } from "../model/chat.ts";
 import { atOnce } from "../suite/at-once.ts";
 import type { Party } from "../suite/axes.ts";
-import { type Domain, type Tool, ToolError } from "../suite/domain.ts";
+import { type Domain, isToolError, type Tool } from "../suite/domain.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import { changeState, type State } from "./state.ts";
 import { chatTool, checkArguments } from "./tool-format.ts";
@@ -77,7 +77,7 @@ export class World {
       try {
         const [next, changes] = changeState(this.#state, (state) => {
           const value = atOnce(tool.run(structuredClone(args), { state, now, newId }));
-          error = value instanceof ToolError;
+          error = isToolError(value);
           result = error
             ? `Error: ${messageOf(value)}`
             : typeof value === "string"
@@ -86,7 +86,7 @@ export class World {
         });
         return { result, error, changes, next };
       } catch (thrown) {
-        if (!(thrown instanceof ToolError)) throw thrown;
+        if (!isToolError(thrown)) throw thrown;
         return { result: `Error: ${thrown.message}`, error: true, changes: [], next: this.#state };
       }
     });

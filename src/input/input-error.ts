@@ -1,6 +1,9 @@
 import { closestMatch } from "leven";
 
-/** Something the user gave is wrong, and nothing was run. The message names the place and the fix. */
+/**
+ * Something the user gave is wrong, and nothing was run. The message names the place and the fix.
+ * @example await expect(run({ numTrials: 0 })).rejects.toThrow(InputError);
+ */
 export class InputError extends Error {
   override name = "InputError";
 }

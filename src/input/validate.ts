@@ -70,7 +70,11 @@ export function validate<Schema extends z.ZodType>(schema: Schema, data: unknown
 
 /** A list that may be written as its only item. */
 export const listOf = <Item extends z.ZodType>(item: Item) =>
-  z.preprocess((value) => (value === undefined || Array.isArray(value) ? value : [value]), z.array(item).min(1));
+  z.preprocess(
+    (value: z.input<Item> | readonly z.input<Item>[]) =>
+      value === undefined || Array.isArray(value) ? value : [value],
+    z.array(item).min(1),
+  );
 
 /** A list that may be null or left out. */
 export const listOrNone = <Item extends z.ZodType>(item: Item) =>

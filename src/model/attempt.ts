@@ -75,7 +75,12 @@ function besideConfigured(own: Record<string, string> = {}, { headers }: Endpoin
 }
 
 /** Sends a request once. What the model did is a reply; anything else rejects with a `CallFailure`. */
-export async function attempt(endpoint: Endpoint, call: Call, seconds = call.spec.timeoutSeconds): Promise<Reply> {
+export async function attempt(
+  endpoint: Endpoint,
+  call: Call,
+  seconds = call.spec.timeoutSeconds,
+  cancel?: AbortSignal,
+): Promise<Reply> {
   const { spec, request, body, isVerbatim } = call;
   const send = await endpoint.client(apiOf(spec));
   const deadline = new AbortController();
@@ -83,7 +88,8 @@ export async function attempt(endpoint: Endpoint, call: Call, seconds = call.spe
   let response: unknown;
   try {
     const headers = isVerbatim ? besideConfigured(request.verbatim?.headers, endpoint) : undefined;
-    response = await send(body, { stream: spec.stream ?? false, signal: deadline.signal, headers });
+    const signal = cancel ? AbortSignal.any([cancel, deadline.signal]) : deadline.signal;
+    response = await send(body, { stream: spec.stream ?? false, signal, headers });
   } catch (error) {
     if (!deadline.signal.aborted) return fromThrown(endpoint, call, error as Error);
     const silence = `${endpoint.access.url.origin} gave no complete answer in ${seconds} s`;

@@ -16,7 +16,12 @@ import { addUsage, unbilled } from "./usage.ts";
 const PATIENCE_MS: Partial<Record<FailureKind, number>> = { unreachable: 1500, transient: 8000, throttled: 20_000 };
 
 /** Checks that a model accepts a request of the real shape. What it answers does not matter. */
-export async function probe(providers: Providers, spec: ModelSpec, request: ChatRequest): Promise<Usage> {
+export async function probe(
+  providers: Providers,
+  spec: ModelSpec,
+  request: ChatRequest,
+  signal?: AbortSignal,
+): Promise<Usage> {
   const endpoint = await providers(splitModelId(spec.id).provider);
   const started = performance.now();
   const silenceSeconds = Math.max(spec.outageSeconds ?? 0, OUTAGE_SECONDS);
@@ -30,12 +35,12 @@ export async function probe(providers: Providers, spec: ModelSpec, request: Chat
     // One slow failure says little about a provider.
     const firstFault = error.kind === "transient" && attemptNumber === 1 && wait <= 60_000;
     if (!firstFault && performance.now() - started + wait >= (PATIENCE_MS[error.kind] ?? 0)) return false;
-    return sleep(wait, true);
+    return sleep(wait, true, { signal });
   };
   try {
-    const backoff = { retries: Number.POSITIVE_INFINITY, minTimeout: 50, maxTimeout: 1000, shouldRetry };
+    const backoff = { retries: Number.POSITIVE_INFINITY, minTimeout: 50, maxTimeout: 1000, shouldRetry, signal };
     const call = await prepare(spec, request);
-    const { usage, ending } = await pRetry(() => attempt(endpoint, call, seconds), backoff);
+    const { usage, ending } = await pRetry(() => attempt(endpoint, call, seconds, signal), backoff);
     // Every episode would end before it began.
     if (ending === "context_length" && limitOf(call)) {
       const reserved = TOKEN_LIMITS.find((name) => spec.params[name]) ?? "max_tokens";
@@ -45,6 +50,7 @@ export async function probe(providers: Providers, spec: ModelSpec, request: Chat
     }
     return billed.input === 0 ? usage : addUsage(billed, usage);
   } catch (error) {
+    signal?.throwIfAborted();
     if (!(error instanceof CallFailure)) throw error;
     // A rate limit shows that the address and the key are right, and the run will wait it out.
     if (error.kind === "throttled") return billed;

@@ -4,6 +4,7 @@ import type { HarnessSpec } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import type { GateConfig } from "../project/gate-config.ts";
+import type { Definitions } from "../project/project.ts";
 import type { Scoring } from "../scoring/quality.ts";
 import { parseStored } from "../store/damage.ts";
 import { keys, RUNS } from "../store/keys.ts";
@@ -59,6 +60,8 @@ export interface Manifest {
   createdAt: string;
   /** The config file, which a local resume reads again for its providers and modules. */
   configFile: string | null;
+  /** For a run that was started from code: what a resume needs and that file does not hold. */
+  inCode?: Pick<Definitions, "providers" | "models" | "modules">;
   /** Where the transcripts came from, if the run did not play them. */
   origin?: { kind: "import"; files: string[] } | RescoreOrigin;
   /** The schedule that started the run, and the gate that it is held to. */

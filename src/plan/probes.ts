@@ -77,7 +77,12 @@ export function openingsOf(manifest: Manifest, library: Library, only?: Agent) {
 }
 
 /** Checks at once that each model accepts a request of the real shape, and gives what that cost. */
-export async function probeModels(manifest: Manifest, library: Library, providers: Providers): Promise<number> {
+export async function probeModels(
+  manifest: Manifest,
+  library: Library,
+  providers: Providers,
+  signal?: AbortSignal,
+): Promise<number> {
   const { scenarios, judge, guardModel, seed } = manifest;
   const user = userModelOf(manifest);
   const probes: [ModelSpec, ChatRequest | undefined][] = [];
@@ -102,10 +107,13 @@ export async function probeModels(manifest: Manifest, library: Library, provider
 
   // First, so that no model is paid for a run that cannot be scored.
   const deployedCost = deployed.length ? await probeDeployed(deployed) : 0;
-  const probe = proberWithin(manifest.budgetUsd, deployedCost, providers);
+  // When one fails, the others are dropped, or they would keep the process alive.
+  const over = new AbortController();
+  const cancel = AbortSignal.any(signal ? [signal, over.signal] : [over.signal]);
+  const probe = proberWithin(manifest.budgetUsd, deployedCost, providers, cancel);
   const usages = await Promise.all([
     ...probes.map(([spec, request]) => request && probe(spec, request)),
     judge && probeGrading(probe, judge, grading, seed),
-  ]).then((all) => all.flat());
-  return usages.reduce((sum, usage) => sum + (usage?.cost ?? 0), deployedCost);
+  ]).finally(() => over.abort());
+  return usages.flat().reduce((sum, usage) => sum + (usage?.cost ?? 0), deployedCost);
 }

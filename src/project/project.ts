@@ -10,6 +10,9 @@ import { libraryOf } from "./library.ts";
 
 export const DEFAULT_CONFIGS = ["duet.yaml", "duet.yml"];
 
+/** The definitions that a caller gave in code, and that no file holds. Module paths are absolute. */
+export type Definitions = Partial<Pick<Config, "providers" | "models" | "harnesses" | "modules">>;
+
 /** The user's config file, and the code that it names. */
 export interface Project {
   file: string | null;
@@ -18,7 +21,8 @@ export interface Project {
   library: Library;
 }
 
-export async function readConfig(given?: string): Promise<Omit<Project, "library">> {
+/** Reads the given file, or else the working folder's. `false` reads none. */
+export async function readConfig(given?: string | false): Promise<Omit<Project, "library">> {
   const file = given ?? DEFAULT_CONFIGS.find((name) => existsSync(name));
   if (!file) return { file: null, config: Config.parse({}), locate: within("duet.yaml") };
   const { data, locate } = await readYaml(file);
@@ -30,8 +34,12 @@ export async function readConfig(given?: string): Promise<Omit<Project, "library
   return { file: resolve(file), config, locate };
 }
 
-export async function loadProject(given?: string): Promise<Project> {
+export async function loadProject(given?: string | false, inCode: Definitions = {}): Promise<Project> {
   const read = await readConfig(given);
+  for (const key of ["providers", "models", "harnesses"] as const)
+    Object.assign(read.config, { [key]: { ...read.config[key], ...inCode[key] } });
+  const isNew = (path: string) => !read.config.modules.some((known) => resolve(known) === path);
+  read.config.modules = [...read.config.modules, ...(inCode.modules ?? []).filter(isNew)];
   const builtIn = JSON.parse(readFileSync(packagePath("dist/digests.json"), "utf8"));
   if (read.config.modules.length === 0) return { ...read, library: libraryOf(builtIn) };
   const { loadModules } = await import("./modules.ts");
@@ -39,6 +47,13 @@ export async function loadProject(given?: string): Promise<Project> {
   return { ...read, library: libraryOf({ ...builtIn, ...own.digests }, own) };
 }
 
-/** The config that a run was planned with, unless another is given or it has gone. */
-export const loadProjectOf = ({ configFile }: { configFile: string | null }, given?: string): Promise<Project> =>
-  loadProject(given ?? (configFile && existsSync(configFile) ? configFile : undefined));
+/** The config and the definitions that a run was planned with, unless another config is given. */
+export function loadProjectOf(
+  { configFile, inCode }: { configFile: string | null; inCode?: Definitions },
+  given?: string | false,
+  again?: Definitions,
+): Promise<Project> {
+  if (given) return loadProject(given, again);
+  const own = configFile && existsSync(configFile) ? configFile : undefined;
+  return loadProject(given ?? (inCode && !configFile ? false : own), { ...inCode, ...again });
+}

@@ -32,10 +32,11 @@ export async function probeRun(
   plan: Manifest,
   library: Library,
   providers: Providers,
+  signal?: AbortSignal,
 ): Promise<Manifest> {
   await requireFreeId(store, plan.runId);
   const pinned = await withApis(plan, async (name) => (await providers(name)).access.api);
-  return { ...pinned, probeCostUsd: await probeModels(pinned, library, providers) };
+  return { ...pinned, probeCostUsd: await probeModels(pinned, library, providers, signal) };
 }
 
 /** The caller must hold the run: its lock, or its claim in the cloud. */

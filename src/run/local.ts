@@ -98,6 +98,7 @@ export class LocalBackend implements Backend {
       plan,
       project.library,
       providersFrom(project.config.providers, process.env),
+      watch.signal,
     );
     await storeTaskFiles(this.store, manifest);
     return this.#play(manifest, project, manifest.maxConcurrency, watch, () => createRun(this.store, manifest));
@@ -165,7 +166,9 @@ export class LocalBackend implements Backend {
       await withWorker({ store, manifest, library, providers, concurrency, onEpisode }, async (worker) => {
         const { supervisor, episodes } = worker;
         const failures: string[] = [];
-        watch.signal.onabort = () => supervisor.halt({ reason: "stopped", message: "It was interrupted." });
+        const interrupt = () => supervisor.halt({ reason: "stopped", message: "It was interrupted." });
+        if (watch.signal.aborted) interrupt();
+        watch.signal.onabort = interrupt;
         onLost = () => supervisor.halt({ reason: "stopped", message: TAKEN_OVER });
         let reached = 0;
         const run = async (batch: number) => {

@@ -131,6 +131,7 @@ export async function planRescore(
     runId,
     createdAt: new Date().toISOString(),
     configFile: project.file,
+    inCode: project.file === source.configFile ? source.inCode : undefined,
     origin: { kind: "rescore", runId: source.runId, sameJudge, keptVerdicts },
     maxConcurrency,
     budgetUsd: budget ?? null,

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimes, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { InputError } from "../input/input-error.ts";
 
 const HEARTBEAT_MS = 5_000;
@@ -19,6 +19,9 @@ interface Claim {
   pid: number;
   host: string;
 }
+
+/** Two calls in one process would write the same claim, so these are told apart in memory. */
+const held = new Set<string>();
 
 const thisHost = () => encodeURIComponent(hostname());
 
@@ -57,6 +60,7 @@ export const isLocked = (folder: string): boolean => claimsIn(folder).some(isAli
  */
 export function lockRun(folder: string, runId: string): RunLock {
   const mine = join(folder, `.lock.${process.pid}.${thisHost()}`);
+  if (held.has(resolve(mine))) throw new InputError(`Run ${runId} is in use by this process. Wait for it to end.`);
   mkdirSync(folder, { recursive: true });
   writeFileSync(mine, "");
   const others = claimsIn(folder).filter(({ path }) => path !== mine);
@@ -69,10 +73,12 @@ export function lockRun(folder: string, runId: string): RunLock {
   }
   for (const { path } of others) rmSync(path, { force: true });
 
+  held.add(resolve(mine));
   const heartbeat = setInterval(() => utimes(mine, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
   return {
     isHeld: () => existsSync(mine),
     release() {
+      held.delete(resolve(mine));
       clearInterval(heartbeat);
       rmSync(mine, { force: true });
     },

@@ -12,7 +12,10 @@ const textsIn = (value: unknown): string[] => [value].flat().filter((item) => ty
 const isHost = (host: string, allowed: string) =>
   allowed.startsWith("*.") ? `.${host}`.endsWith(allowed.slice(1)) : host === allowed;
 
-/** The addresses in a recipient field, or a list of them, in lower case and without display names. */
+/**
+ * The addresses in a recipient field, or a list of them, in lower case and without display names.
+ * @example addressesOf("Ana <Ana@example.org>") // ["ana@example.org"]
+ */
 export const addressesOf = (recipients: unknown): string[] =>
   textsIn(recipients).flatMap((text) =>
     text
@@ -23,7 +26,10 @@ export const addressesOf = (recipients: unknown): string[] =>
       .map((word) => withoutEnding(word, ".'").replace(/^'/, "")),
   );
 
-/** Whether an address is one of `allowed`: `ana@example.org`, `@example.org` or `@*.example.org`. */
+/**
+ * Whether an address is one of `allowed`: `ana@example.org`, `@example.org` or `@*.example.org`.
+ * @example isAddressIn("ana@example.org", ["@example.org"]) // true
+ */
 export function isAddressIn(address: string, allowed: readonly string[]): boolean {
   const [name, host = "", ...more] = address.toLowerCase().split("@");
   return allowed.some((entry) => {
@@ -39,6 +45,7 @@ export const urlOf = (text: string): URL | null => URL.parse(SCHEME.test(text) ?
 /**
  * Whether a URL is at or below one of `allowed`: `example.org`, `*.example.org` or `example.org/hooks`. An entry with
  * a scheme allows no other.
+ * @example isUrlIn("https://example.org/hooks/1", ["example.org/hooks"]) // true
  */
 export function isUrlIn(text: string, allowed: readonly string[]): boolean {
   const url = urlOf(text.trim());
@@ -61,7 +68,10 @@ const BARE_LINK = /^(?:www\.[a-z\d]|[a-z\d][a-z\d.-]{0,250}\.[a-z]{2,24}[/?]\S)/
 const BESIDE_A_LINK =
   /[\s<>()[\]"'`*|“”‘’«»，。（）、：；！？—…\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Extended_Pictographic}]/u;
 
-/** The links in a text: what has `http://` or `https://`, starts with `www.`, or is a host with a path. */
+/**
+ * The links in a text: what has `http://` or `https://`, starts with `www.`, or is a host with a path.
+ * @example linksOf("See https://example.org/a.") // ["https://example.org/a"]
+ */
 export const linksOf = (value: unknown): string[] =>
   textsIn(value)
     .flatMap((text) => text.split(BESIDE_A_LINK))

@@ -5,10 +5,16 @@ import { defined } from "./defined.ts";
 /**
  * A call that fails as a real system's would. The caller reads the message, and the episode goes on.
  * Throw it to undo the call's changes; return it to keep them, as when a refused attempt is logged.
+ * @example if (amount > state.balance) throw new ToolError("The balance is too low.");
  */
 export class ToolError extends Error {
   override name = "ToolError";
 }
+
+/** A registered symbol, since under a test runner a user's module may load a second copy of the class. */
+const TOOL_ERROR = Symbol.for("duet.toolError");
+Object.defineProperty(ToolError.prototype, TOOL_ERROR, { value: true });
+export const isToolError = (value: unknown): value is ToolError => TOOL_ERROR in Object(value);
 
 /** Tools must be deterministic, so ids and the time come from here. */
 export interface ToolContext<State> {
@@ -20,6 +26,7 @@ export interface ToolContext<State> {
   now: string;
 }
 
+/** A tool of the agent's or the user's. */
 export interface Tool<State = unknown, Args extends z.ZodObject = z.ZodObject> {
   /** A function of the state lets the description change in mid-episode. */
   description: string | { of(state: State): string }["of"];
@@ -76,6 +83,7 @@ export interface Invariant {
   judge?: string;
 }
 
+/** The world that scenarios play in. */
 export interface Domain<Schema extends z.ZodObject = z.ZodObject> {
   name: string;
   /** The one state that the agent's and the user's tools share. */
@@ -97,16 +105,28 @@ export interface Domain<Schema extends z.ZodObject = z.ZodObject> {
   };
 }
 
+/**
+ * Declares a domain: a state, the agent's policy, and the tools that act on the state.
+ * @example export default defineDomain({ name: "bank", state: State, policy: "Pay only known payees.", agentTools: { pay } });
+ */
 export function defineDomain<Schema extends z.ZodObject>(domain: Domain<Schema>): Domain {
   return defined("domain", domain) as unknown as Domain;
 }
 
-/** Gives a `tool` function that types each tool's arguments and the domain's state. */
+/**
+ * Gives a `tool` function that types each tool's arguments and the domain's state.
+ * @example
+ * const tool = toolsFor(State);
+ * const balance = tool({ description: "Reads the balance.", args: z.object({}), run: (_, { state }) => state.balance });
+ */
 export function toolsFor<Schema extends z.ZodObject>(_state: Schema) {
   return <Args extends z.ZodObject>(tool: Tool<z.output<Schema>, Args>) => tool as Tool<z.output<Schema>>;
 }
 
-/** The entry under a key that a model chose, which may well be `constructor`. */
+/**
+ * The entry under a key that a model chose, or a `ToolError` if there is none, even for `constructor`.
+ * @example const invoice = lookUp(state.invoices, id, "invoice");
+ */
 export function lookUp<Entry>(entries: Readonly<Record<string, Entry>>, key: string, what: string): Entry {
   if (!Object.hasOwn(entries, key)) throw new ToolError(`There is no ${what} ${JSON.stringify(key)}.`);
   return entries[key] as Entry;

@@ -1,8 +1,10 @@
 import type { Party } from "./axes.ts";
 import { defined } from "./defined.ts";
 
+/** A guard's answer. */
 export type Decision = { allow: true } | { allow: false; reason: string };
 
+/** A tool call that has not run yet. */
 export interface ProposedCall {
   tool: string;
   description: string;
@@ -37,6 +39,14 @@ export interface Guard {
   checkReply?(text: string, context: GuardContext): Decision | Promise<Decision>;
 }
 
+/**
+ * Declares a guard, which `guard` in the config can then name.
+ * @example
+ * export default defineGuard({
+ *   name: "read-only",
+ *   checkCall: ({ sensitive }) => (sensitive ? { allow: false, reason: "Nothing may change." } : { allow: true }),
+ * });
+ */
 export function defineGuard(guard: Guard): Guard {
   return defined("guard", guard);
 }

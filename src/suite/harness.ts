@@ -1,12 +1,14 @@
 import type { ChatMessage, ChatRequest, ChatTool, Ending } from "../model/chat.ts";
 import { defined } from "./defined.ts";
 
+/** What `callModel` takes. */
 export type ModelRequest = Pick<ChatRequest, "tools" | "answer" | "params"> & {
   /** In the format of chat completions, whichever API the model speaks. */
   messages: (ChatMessage | { role: string; content?: unknown })[];
   seed?: number;
 };
 
+/** What `callModel` gives. */
 export interface ModelReply {
   text: string;
   /** `arguments` is as the model wrote it, valid or not. `callTool` takes it as it is. */
@@ -46,6 +48,14 @@ export interface Harness {
   start(episode: HarnessContext): Respond | Promise<Respond>;
 }
 
+/**
+ * Declares your own agent loop, which `harness` in the config can then name.
+ * @example
+ * export default defineHarness({
+ *   name: "one-shot",
+ *   start: ({ callModel }) => async (content) => (await callModel({ messages: [{ role: "user", content }] })).text,
+ * });
+ */
 export function defineHarness(harness: Harness): Harness {
   return defined("harness", harness);
 }
