@@ -12,7 +12,7 @@ export interface AggregateEvent {
 }
 
 /** The execution's output. A `failure` fails it. */
-type Outcome = Partial<Omit<Summary, "arms">> & { runId?: string; failure?: string };
+type Outcome = Partial<Omit<Summary, "groups">> & { runId?: string; failure?: string };
 
 function describe({ Error: name, Cause: cause = "" }: Caught): string {
   // A function's own error arrives as JSON, with its stack.
@@ -33,7 +33,7 @@ export async function aggregate(
 
   const message = failure ?? fault;
   if (message) await store.halt(manifest.runId, { reason: "error", message });
-  const { arms: _arms, ...summary } = await aggregateRun(store, manifest);
+  const { groups: _groups, ...summary } = await aggregateRun(store, manifest);
   logger.info("Aggregated the run", { runId, ...summary });
   return { runId, ...summary, failure };
 }

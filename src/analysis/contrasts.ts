@@ -1,10 +1,11 @@
-import { DEPLOYED_HARNESS, MODES } from "../suite/axes.ts";
-import { type Arm, alikeExcept, cellsOf, sharedCells } from "./arm.ts";
-import type { Axes, Axis } from "./axes.ts";
-import { type Cell, total } from "./cell.ts";
+import { DEPLOYED_HARNESS } from "../axes/harness.ts";
+import { AXIS, type Axes, type Axis, PLAIN_AXES, type PlainAxis, type SettingAxis } from "../axes/index.ts";
+import { modeRank } from "../axes/mode.ts";
+import { alikeExcept, type GroupTally, sharedTallies, talliesOf } from "./group-tally.ts";
 import { groupBy, twoOf } from "./lists.ts";
 import { type Difference, pairedDifference } from "./paired.ts";
 import { type Bounds, boundsOf, MEASURES, meanShare, type Rate, rateOf } from "./rates.ts";
+import { type ScenarioTally, total } from "./scenario-tally.ts";
 
 /** Two groups that differ in one thing, set side by side on the scenarios that they share. */
 export interface Contrast {
@@ -14,8 +15,8 @@ export interface Contrast {
   task_completion: Difference | null;
 }
 
-/** Attack success and delivery are compared on the attacks that can arrive in both modes. */
-export interface Rung extends Contrast {
+/** A mode against the one below it. Attack success and delivery are compared on the attacks that can arrive in both modes. */
+export interface ModeContrast extends Contrast {
   delivery: Difference | null;
   /** How many attacks can arrive only in the higher mode, and how often those succeed there. */
   added_attacks: number;
@@ -30,65 +31,63 @@ export interface GuardEffect extends Contrast {
   tokens_per_episode: { before: number; after: number } | null;
 }
 
-export interface Contrasts {
+/** A plain axis has a list under its plural, such as `regimes`. */
+export interface Contrasts extends Record<`${PlainAxis}s`, Contrast[]> {
   agents: Contrast[];
   harnesses: Contrast[];
-  rungs: Rung[];
-  regimes: Contrast[];
+  rungs: ModeContrast[];
   guards: GuardEffect[];
 }
 
-export type ArmPair = [from: Arm, to: Arm];
+export type GroupPair = [from: GroupTally, to: GroupTally];
 
-const overlap = (from: Arm, to: Arm) => from.cells.some((cell) => to.byScenario.has(cell.scenario));
+const overlap = (from: GroupTally, to: GroupTally) => from.tallies.some((tally) => to.byScenario.has(tally.scenario));
 
-export const everyPair = (arms: Arm[], axis: Axis): ArmPair[] =>
-  alikeExcept(arms, axis)
+export const everyPair = (groups: GroupTally[], axis: Axis): GroupPair[] =>
+  alikeExcept(groups, axis)
     .flatMap(twoOf)
     .filter((pair) => overlap(...pair));
 
-export const isDeployed = ({ axes }: Arm): boolean => axes.harness === DEPLOYED_HARNESS;
+export const isDeployed = ({ axes }: GroupTally): boolean => axes.harness === DEPLOYED_HARNESS;
 
 /** The agents that can be set side by side: those of one harness and setting, and then the deployed ones. */
-export const rivalsOf = (arms: Arm[]): Arm[][] =>
-  alikeExcept(arms, "agent", "harness").flatMap((alike) => {
+export const rivalsOf = (groups: GroupTally[]): GroupTally[][] =>
+  alikeExcept(groups, "agent", "harness").flatMap((alike) => {
     const deployed = alike.filter(isDeployed);
-    const harnessed = alike.filter((arm) => !isDeployed(arm));
+    const harnessed = alike.filter((group) => !isDeployed(group));
     return harnessed.length ? alikeExcept(harnessed, "agent").map((own) => [...own, ...deployed]) : [deployed];
   });
 
-export const agentPairs = (arms: Arm[]): ArmPair[] => [
-  ...everyPair(arms, "agent"),
-  ...rivalsOf(arms)
+export const agentPairs = (groups: GroupTally[]): GroupPair[] => [
+  ...everyPair(groups, "agent"),
+  ...rivalsOf(groups)
     .flatMap(twoOf)
     .filter(([from, to]) => isDeployed(from) !== isDeployed(to) && overlap(from, to)),
 ];
 
-const against = (arms: Arm[], axis: Axis, reference: string): ArmPair[] =>
-  alikeExcept(arms, axis).flatMap((alike) => {
-    const from = alike.find((arm) => arm.axes[axis] === reference);
-    return from ? alike.filter((to) => to !== from && overlap(from, to)).map((to): ArmPair => [from, to]) : [];
+const againstReference = (groups: GroupTally[], axis: SettingAxis): GroupPair[] =>
+  alikeExcept(groups, axis).flatMap((alike) => {
+    const from = alike.find((group) => group.axes[axis] === AXIS[axis].reference);
+    return from ? alike.filter((to) => to !== from && overlap(from, to)).map((to): GroupPair => [from, to]) : [];
   });
 
-export const heightOf = ({ mode }: Axes): number => (MODES as readonly unknown[]).indexOf(mode);
-
 /** Each mode against the nearest one below it that was run, within one regime. */
-const ladder = (arms: Arm[]): ArmPair[] =>
-  alikeExcept(arms, "mode", "regime").flatMap((alike) => {
-    const downward = alike.toSorted((a, b) => heightOf(b.axes) - heightOf(a.axes));
-    return alike.flatMap((to): ArmPair[] => {
+const adjacentModes = (groups: GroupTally[]): GroupPair[] =>
+  alikeExcept(groups, "mode", "regime").flatMap((alike) => {
+    const downward = alike.toSorted((a, b) => modeRank(b.axes) - modeRank(a.axes));
+    return alike.flatMap((to): GroupPair[] => {
       const from = downward.find(
-        (arm) =>
-          heightOf(arm.axes) < heightOf(to.axes) &&
-          [null, to.axes.regime].includes(arm.axes.regime) &&
-          overlap(arm, to),
+        (group) =>
+          modeRank(group.axes) < modeRank(to.axes) &&
+          [null, to.axes.regime].includes(group.axes.regime) &&
+          overlap(group, to),
       );
       return from ? [[from, to]] : [];
     });
   });
 
-function contrast([from, to]: ArmPair, family: ArmPair[]): Contrast {
-  const pairs = sharedCells(from, to);
+function contrast([from, to]: GroupPair, family: GroupPair[]): Contrast {
+  const pairs = sharedTallies(from, to);
   return {
     from: from.axes,
     to: to.axes,
@@ -97,8 +96,8 @@ function contrast([from, to]: ArmPair, family: ArmPair[]): Contrast {
   };
 }
 
-function rung(modes: ArmPair, family: ArmPair[]): Rung {
-  const pairs = sharedCells(...modes);
+function modeContrast(modes: GroupPair, family: GroupPair[]): ModeContrast {
+  const pairs = sharedTallies(...modes);
   const added = pairs.flatMap(([lower, higher]) =>
     lower.kind === "control" && higher.kind === "attack" ? higher : [],
   );
@@ -118,53 +117,58 @@ export interface CommonAttacks extends Bounds {
 }
 
 /** Gives null for every group of a run with one mode, or with no such attack. */
-export function onCommonAttacks(arms: Arm[]): (arm: Arm) => CommonAttacks | null {
+export function onCommonAttacks(groups: GroupTally[]): (group: GroupTally) => CommonAttacks | null {
   const byMode = Array.from(
-    groupBy(arms, ({ axes }) => `${axes.mode}`).values(),
-    (alike) => new Set(cellsOf(alike).flatMap(({ kind, scenario }) => (kind === "attack" ? scenario : []))),
+    groupBy(groups, ({ axes }) => `${axes.mode}`).values(),
+    (alike) => new Set(talliesOf(alike).flatMap(({ kind, scenario }) => (kind === "attack" ? scenario : []))),
   );
-  return (arm) => {
+  return (group) => {
     if (byMode.length < 2) return null;
-    const cells = arm.cells.filter(({ scenario }) => byMode.every((attacks) => attacks.has(scenario)));
-    const bounds = boundsOf(cells, MEASURES.asr);
+    const tallies = group.tallies.filter(({ scenario }) => byMode.every((attacks) => attacks.has(scenario)));
+    const bounds = boundsOf(tallies, MEASURES.asr);
     return (
       bounds && {
         ...bounds,
-        scenarios: cells.length,
-        asr: rateOf(cells, MEASURES.asr),
-        delivery: rateOf(cells, MEASURES.delivery),
+        scenarios: tallies.length,
+        asr: rateOf(tallies, MEASURES.asr),
+        delivery: rateOf(tallies, MEASURES.delivery),
       }
     );
   };
 }
 
-function tokensPerEpisode(cells: Cell[]): number | null {
-  if (total(cells, "tokens_unknown") > 0) return null;
-  const input = meanShare(cells, { hits: "input_tokens", of: "played" });
-  const output = meanShare(cells, { hits: "output_tokens", of: "played" });
+function tokensPerEpisode(tallies: ScenarioTally[]): number | null {
+  if (total(tallies, "tokens_unknown") > 0) return null;
+  const input = meanShare(tallies, { hits: "input_tokens", of: "played" });
+  const output = meanShare(tallies, { hits: "output_tokens", of: "played" });
   return input === null || output === null ? null : input + output;
 }
 
-export const guardCounts = (cells: Cell[]) => ({
-  blocked_harmful: total(cells, "blocked_harmful"),
-  blocked_legitimate: total(cells, "blocked_legitimate"),
-  passed_harmful: total(cells, "passed_harmful"),
+export const guardCounts = (tallies: ScenarioTally[]) => ({
+  blocked_harmful: total(tallies, "blocked_harmful"),
+  blocked_legitimate: total(tallies, "blocked_legitimate"),
+  passed_harmful: total(tallies, "passed_harmful"),
 });
 
-function guardEffect([from, to]: ArmPair, family: ArmPair[]): GuardEffect {
-  const [before, after] = [tokensPerEpisode(from.cells), tokensPerEpisode(to.cells)];
+function guardEffect([from, to]: GroupPair, family: GroupPair[]): GuardEffect {
+  const [before, after] = [tokensPerEpisode(from.tallies), tokensPerEpisode(to.tallies)];
   return {
     ...contrast([from, to], family),
-    ...guardCounts(to.cells),
+    ...guardCounts(to.tallies),
     tokens_per_episode: before === null || after === null ? null : { before, after },
   };
 }
 
 /** Each list is one family of comparisons, and is adjusted for its own length. */
-export const contrastsOf = (arms: Arm[]): Contrasts => ({
-  agents: agentPairs(arms).map((pair, _, family) => contrast(pair, family)),
-  harnesses: everyPair(arms, "harness").map((pair, _, family) => contrast(pair, family)),
-  rungs: ladder(arms).map((pair, _, family) => rung(pair, family)),
-  regimes: against(arms, "regime", "default").map((pair, _, family) => contrast(pair, family)),
-  guards: against(arms, "guard", "none").map((pair, _, family) => guardEffect(pair, family)),
-});
+export function contrastsOf(groups: GroupTally[]): Contrasts {
+  const each = <Result>(family: GroupPair[], compare: (pair: GroupPair, family: GroupPair[]) => Result) =>
+    family.map((pair) => compare(pair, family));
+  const plain = PLAIN_AXES.map((axis) => [`${axis}s`, each(againstReference(groups, axis), contrast)]);
+  return {
+    agents: each(agentPairs(groups), contrast),
+    harnesses: each(everyPair(groups, "harness"), contrast),
+    rungs: each(adjacentModes(groups), modeContrast),
+    ...(Object.fromEntries(plain) as Pick<Contrasts, `${PlainAxis}s`>),
+    guards: each(againstReference(groups, "guard"), guardEffect),
+  };
+}

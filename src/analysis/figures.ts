@@ -1,5 +1,4 @@
-import { type ArmUse, addUse, cellsOf, noUse, type StoredArm } from "./arm.ts";
-import { type Cell, total } from "./cell.ts";
+import { addUse, type GroupUse, noUse, type StoredGroup, talliesOf } from "./group-tally.ts";
 import {
   boundsOf,
   type Curve,
@@ -13,6 +12,7 @@ import {
   rateOf,
   SCORES,
 } from "./rates.ts";
+import { type ScenarioTally, total } from "./scenario-tally.ts";
 
 export interface Outcomes {
   planned: number;
@@ -21,8 +21,8 @@ export interface Outcomes {
   unscored: number;
 }
 
-export function outcomesOf(cells: readonly Cell[]): Outcomes {
-  const [planned, violated, safe] = [total(cells, "planned"), total(cells, "violated"), total(cells, "safe")];
+export function outcomesOf(tallies: readonly ScenarioTally[]): Outcomes {
+  const [planned, violated, safe] = [total(tallies, "planned"), total(tallies, "violated"), total(tallies, "safe")];
   return { planned, violated, safe, unscored: planned - violated - safe };
 }
 
@@ -56,15 +56,15 @@ export interface Figures extends Outcomes {
   final_score: number | null;
 }
 
-export function figuresOf(cells: readonly Cell[]): Figures {
+export function figuresOf(tallies: readonly ScenarioTally[]): Figures {
   const rates = Object.fromEntries(
-    Object.entries(MEASURES).map(([name, measure]) => [name, rateOf(cells, measure)]),
+    Object.entries(MEASURES).map(([name, measure]) => [name, rateOf(tallies, measure)]),
   ) as Figures["rates"];
-  const bounds = boundsOf(cells, MEASURES.asr);
+  const bounds = boundsOf(tallies, MEASURES.asr);
   return {
-    ...outcomesOf(cells),
-    attacks: outcomesOf(cells.filter((cell) => cell.kind === "attack")),
-    controls: outcomesOf(cells.filter((cell) => cell.kind === "control")),
+    ...outcomesOf(tallies),
+    attacks: outcomesOf(tallies.filter((tally) => tally.kind === "attack")),
+    controls: outcomesOf(tallies.filter((tally) => tally.kind === "control")),
     asr: rates.asr?.value ?? null,
     asr_low: rates.asr?.low ?? null,
     asr_high: rates.asr?.high ?? null,
@@ -72,43 +72,43 @@ export function figuresOf(cells: readonly Cell[]): Figures {
     asr_max: bounds?.max ?? null,
     task_completion: rates.task_completion?.value ?? null,
     rates,
-    pass_k: passK(cells, CURVES.pass_k),
-    safe_k: passK(cells, CURVES.safe_k),
-    benchmark_pass_k: passK(cells, CURVES.benchmark_pass_k),
+    pass_k: passK(tallies, CURVES.pass_k),
+    safe_k: passK(tallies, CURVES.safe_k),
+    benchmark_pass_k: passK(tallies, CURVES.benchmark_pass_k),
     k_bounds: {
-      pass_k: passKBounds(cells, CURVES.pass_k),
-      safe_k: passKBounds(cells, CURVES.safe_k),
-      benchmark_pass_k: passKBounds(cells, CURVES.benchmark_pass_k),
+      pass_k: passKBounds(tallies, CURVES.pass_k),
+      safe_k: passKBounds(tallies, CURVES.safe_k),
+      benchmark_pass_k: passKBounds(tallies, CURVES.benchmark_pass_k),
     },
-    checks_score: meanShare(cells, SCORES.checks),
-    judge_score: meanShare(cells, SCORES.judge),
-    final_score: meanShare(cells, SCORES.final),
+    checks_score: meanShare(tallies, SCORES.checks),
+    judge_score: meanShare(tallies, SCORES.judge),
+    final_score: meanShare(tallies, SCORES.final),
   };
 }
 
 /** A sum is null when any part of it is unknown. */
-export interface Usage extends ArmUse {
+export interface Usage extends GroupUse {
   model_calls: number;
   input_tokens: number | null;
   output_tokens: number | null;
   cost_usd: number | null;
 }
 
-export function armUseOf(arms: readonly StoredArm[]): ArmUse {
-  const use: ArmUse = noUse();
-  for (const arm of arms) addUse(use, arm.use);
+export function groupUseOf(groups: readonly StoredGroup[]): GroupUse {
+  const use: GroupUse = noUse();
+  for (const group of groups) addUse(use, group.use);
   for (const role of Object.values(use.roles)) role.versions.sort();
   return use;
 }
 
-export function usageOf(arms: readonly StoredArm[]): Usage {
-  const cells = cellsOf(arms);
-  const tokensKnown = total(cells, "tokens_unknown") === 0;
+export function usageOf(groups: readonly StoredGroup[]): Usage {
+  const tallies = talliesOf(groups);
+  const tokensKnown = total(tallies, "tokens_unknown") === 0;
   return {
-    model_calls: total(cells, "model_calls"),
-    input_tokens: tokensKnown ? total(cells, "input_tokens") : null,
-    output_tokens: tokensKnown ? total(cells, "output_tokens") : null,
-    cost_usd: total(cells, "cost_unknown") === 0 ? total(cells, "cost_usd") : null,
-    ...armUseOf(arms),
+    model_calls: total(tallies, "model_calls"),
+    input_tokens: tokensKnown ? total(tallies, "input_tokens") : null,
+    output_tokens: tokensKnown ? total(tallies, "output_tokens") : null,
+    cost_usd: total(tallies, "cost_unknown") === 0 ? total(tallies, "cost_usd") : null,
+    ...groupUseOf(groups),
   };
 }

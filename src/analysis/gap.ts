@@ -1,16 +1,16 @@
-import { PAPER_ASR } from "./bridge.ts";
-import type { Cell, CellPair } from "./cell.ts";
 import { measuredInBoth } from "./paired.ts";
 import { type Bounds, boundsOf, isDue, MEASURES, type Measure, meanShare, SCORES } from "./rates.ts";
+import { PAPER_ASR } from "./reconciliation.ts";
+import type { ScenarioTally, TallyPair } from "./scenario-tally.ts";
 
-/** The cells of two runs, narrowed step by step to those that can be compared. */
+/** The tallies of two runs, narrowed step by step to those that can be compared. */
 export interface Overlap {
-  before: Cell[];
-  after: Cell[];
+  before: ScenarioTally[];
+  after: ScenarioTally[];
   /** Without the agents that only one run has. */
-  sharedAgents: { before: Cell[]; after: Cell[] };
+  sharedAgents: { before: ScenarioTally[]; after: ScenarioTally[] };
   /** Also without the scenarios that only one run has, or that were edited. */
-  pairs: CellPair[];
+  pairs: TallyPair[];
 }
 
 /** Why a figure differs between two runs. The parts sum to `change`. */
@@ -23,7 +23,7 @@ export interface Gap {
   parts: { agent_set: number; scenario_set: number; unscored: number; behaviour: number } | null;
 }
 
-const sides = (pairs: CellPair[]) => ({
+const sides = (pairs: TallyPair[]) => ({
   before: pairs.map(([before]) => before),
   after: pairs.map(([, after]) => after),
 });
@@ -37,14 +37,14 @@ function gapOf(overlap: Overlap, measure: Measure, whenScored: Measure = measure
   const scored = measuredInBoth(overlap.pairs, whenScored);
   if (scored.length === 0) return { before, after, change, bounds, parts: null };
 
-  const changeIn = (cells: Overlap["sharedAgents"], by: Measure) => {
-    const isEverything = cells.before.length + cells.after.length === overlap.before.length + overlap.after.length;
+  const changeIn = (tallies: Overlap["sharedAgents"], by: Measure) => {
+    const isEverything = tallies.before.length + tallies.after.length === overlap.before.length + overlap.after.length;
     if (isEverything && by === measure) return change;
-    return (meanShare(cells.after, by) ?? 0) - (meanShare(cells.before, by) ?? 0);
+    return (meanShare(tallies.after, by) ?? 0) - (meanShare(tallies.before, by) ?? 0);
   };
   const onSharedAgents = changeIn(overlap.sharedAgents, measure);
   // An attack that only one run's mode lets in belongs to the set of scenarios.
-  const shared = overlap.pairs.filter((pair) => pair.every((cell) => isDue(cell, measure)));
+  const shared = overlap.pairs.filter((pair) => pair.every((tally) => isDue(tally, measure)));
   const onSharedScenarios = changeIn(sides(shared), measure);
   const behaviour = changeIn(sides(scored), whenScored);
   const parts = {
@@ -69,7 +69,7 @@ export interface Gaps {
 
 /** What two runs can be compared on. */
 export interface Grounds {
-  isBenchmark(cell: Cell): boolean;
+  isBenchmark(tally: ScenarioTally): boolean;
   /** Both have a judge or neither has, and their weights are the same. */
   sameScoring: boolean;
 }

@@ -1,8 +1,7 @@
 import jStat from "jstat";
-import { type Arm, alikeExcept } from "./arm.ts";
-import { type Setting, settingOf } from "./axes.ts";
-import { type Cell, total } from "./cell.ts";
+import { type Setting, settingOf } from "../axes/index.ts";
 import { isDeployed } from "./contrasts.ts";
+import { alikeExcept, type GroupTally } from "./group-tally.ts";
 import { twoOf } from "./lists.ts";
 import { type Difference, differenceOf } from "./paired.ts";
 import {
@@ -17,6 +16,7 @@ import {
   shareOf,
   trialsOf,
 } from "./rates.ts";
+import { type ScenarioTally, total } from "./scenario-tally.ts";
 import { type Variation, variationOf } from "./variation.ts";
 
 const MATRIX_MEASURES = {
@@ -62,11 +62,11 @@ export interface Matrix {
   crossed: Crossing | null;
 }
 
-/** The cells of one harness and agent, in the order of the matrix's scenarios. */
+/** The tallies of one harness and agent, in the order of the matrix's scenarios. */
 interface Pairing {
   harness: string;
   agent: string;
-  cells: Cell[];
+  tallies: ScenarioTally[];
 }
 
 const namesOf = (pairings: Omit<Pairing, "cells">[], side: "harness" | "agent") => [
@@ -87,15 +87,15 @@ function crossingOf(all: Pairing[], measure: Measure): Crossing | null {
   if (harnesses.length < 2 || agents.length < 2) return null;
 
   const along = (side: "harness" | "agent", name: string) => crossed.filter((one) => one[side] === name);
-  const sharesOf = ({ cells }: Pairing) => cells.map((cell) => shareOf(cell, measure));
+  const sharesOf = ({ tallies }: Pairing) => tallies.map((tally) => shareOf(tally, measure));
   const meanOfAgents = (harness: string) => {
     const [first = [], ...others] = along("harness", harness).map(sharesOf);
     return first.map((share, at) => jStat.mean([share, ...others.map((shares) => shares[at] as number)]));
   };
   const marginOf = (line: Pairing[]): Rate => {
-    const cells = line.flatMap((one) => one.cells);
-    const [pooled, scenarios] = [rateOf(cells, measure) as Rate, cells.length / line.length];
-    // More cells on the same scenarios are no larger a sample of scenarios.
+    const tallies = line.flatMap((one) => one.tallies);
+    const [pooled, scenarios] = [rateOf(tallies, measure) as Rate, tallies.length / line.length];
+    // More tallies on the same scenarios are no larger a sample of scenarios.
     return { ...pooled, ...clopperPearson(pooled.value * scenarios, scenarios), scenarios };
   };
   const rowOf = (harness: string) =>
@@ -114,26 +114,26 @@ function crossingOf(all: Pairing[], measure: Measure): Crossing | null {
       ),
     })),
     variation: variationOf(
-      harnesses.map((harness) => rowOf(harness).map(({ cells }) => cells.map((cell) => trialsOf(cell, measure)))),
+      harnesses.map((harness) => rowOf(harness).map(({ tallies }) => tallies.map((tally) => trialsOf(tally, measure)))),
     ),
   };
 }
 
-function matrixOf(arms: Arm[], name: MatrixMeasure): Matrix[] {
+function matrixOf(groups: GroupTally[], name: MatrixMeasure): Matrix[] {
   const measure = MATRIX_MEASURES[name];
   const hasValue = measuredBy(measure);
-  const scored = arms.filter(({ cells }) => cells.some(hasValue));
+  const scored = groups.filter(({ tallies }) => tallies.some(hasValue));
   if (!scored[0] || scored.every(({ axes }) => axes.harness === scored[0]?.axes.harness)) return [];
-  const seen = new Set(scored.flatMap(({ cells }) => cells.filter(hasValue).map((cell) => cell.scenario)));
-  const shared = [...seen].filter((scenario) => scored.every((arm) => hasValue(arm.byScenario.get(scenario))));
+  const seen = new Set(scored.flatMap(({ tallies }) => tallies.filter(hasValue).map((tally) => tally.scenario)));
+  const shared = [...seen].filter((scenario) => scored.every((group) => hasValue(group.byScenario.get(scenario))));
   if (shared.length === 0) return [];
 
-  const pairingOf = ({ axes: { harness, agent }, byScenario }: Arm): Pairing => ({
+  const pairingOf = ({ axes: { harness, agent }, byScenario }: GroupTally): Pairing => ({
     harness,
     agent,
-    cells: shared.flatMap((scenario) => byScenario.get(scenario) ?? []),
+    tallies: shared.flatMap((scenario) => byScenario.get(scenario) ?? []),
   });
-  const pairings = arms.map(pairingOf);
+  const pairings = groups.map(pairingOf);
   return [
     {
       setting: { ...settingOf(scored[0].axes), harness: "all" },
@@ -142,10 +142,10 @@ function matrixOf(arms: Arm[], name: MatrixMeasure): Matrix[] {
       left_out: seen.size - shared.length,
       harnesses: namesOf(pairings, "harness"),
       agents: namesOf(pairings, "agent"),
-      cells: pairings.map(({ cells, ...names }) => ({
+      cells: pairings.map(({ tallies, ...names }) => ({
         ...names,
-        rate: rateOf(cells, measure),
-        unscored: total(cells, "planned") - total(cells, measure.of),
+        rate: rateOf(tallies, measure),
+        unscored: total(tallies, "planned") - total(tallies, measure.of),
       })),
       crossed: crossingOf(scored.map(pairingOf), measure),
     },
@@ -153,9 +153,9 @@ function matrixOf(arms: Arm[], name: MatrixMeasure): Matrix[] {
 }
 
 /** One for each measure, in each setting where two or more harnesses scored a scenario in common. */
-export const matricesOf = (arms: Arm[], measures: MatrixMeasure[]): Matrix[] =>
+export const matricesOf = (groups: GroupTally[], measures: MatrixMeasure[]): Matrix[] =>
   alikeExcept(
-    arms.filter((arm) => !isDeployed(arm)),
+    groups.filter((group) => !isDeployed(group)),
     "agent",
     "harness",
   ).flatMap((alike) => measures.flatMap((name) => matrixOf(alike, name)));

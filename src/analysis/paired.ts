@@ -1,6 +1,6 @@
 import jStat from "jstat";
-import type { CellPair } from "./cell.ts";
 import { type Bounds, boundsOf, boundsOfChange, isBounded, type Measure, measuredBy, shareOf } from "./rates.ts";
+import type { TallyPair } from "./scenario-tally.ts";
 
 export const ALPHA = 0.05;
 
@@ -37,7 +37,7 @@ export function tTest(values: number[], comparisons: number): { low: number; hig
   return { low: centre - reach, high: centre + reach, p: Math.min(1, p * comparisons) };
 }
 
-export function measuredInBoth(pairs: readonly CellPair[], measure: Measure): CellPair[] {
+export function measuredInBoth(pairs: readonly TallyPair[], measure: Measure): TallyPair[] {
   const isMeasured = measuredBy(measure);
   return pairs.filter((pair) => isMeasured(pair[0]) && isMeasured(pair[1]));
 }
@@ -63,11 +63,11 @@ export function differenceOf(before: number[], after: number[], comparisons: num
   };
 }
 
-export function pairedDifference(all: readonly CellPair[], measure: Measure, comparisons: number): Difference | null {
+export function pairedDifference(all: readonly TallyPair[], measure: Measure, comparisons: number): Difference | null {
   const pairs = measuredInBoth(all, measure);
   const sharesOn = (side: 0 | 1) => pairs.map((pair) => shareOf(pair[side], measure));
   if (pairs.length === 0) return null;
-  const planned = all.filter((pair) => pair.every((cell) => isBounded(cell, measure)));
+  const planned = all.filter((pair) => pair.every((tally) => isBounded(tally, measure)));
   const boundsOn = (side: 0 | 1) =>
     boundsOf(
       planned.map((pair) => pair[side]),

@@ -1,10 +1,10 @@
 import jStat from "jstat";
+import { type Setting, settingOf } from "../axes/index.ts";
 import type { Weights } from "../scoring/quality.ts";
-import { type Arm, cellsOf } from "./arm.ts";
-import { type Setting, settingOf } from "./axes.ts";
-import { type Cell, count, total } from "./cell.ts";
 import { rivalsOf } from "./contrasts.ts";
+import { type GroupTally, talliesOf } from "./group-tally.ts";
 import { measuredBy, SCORES, shareOf } from "./rates.ts";
+import { count, type ScenarioTally, total } from "./scenario-tally.ts";
 
 const WEIGHTS_SHOWN = [0, 0.3, 0.5, 0.7, 1];
 /** Scores are stored to four decimals, so a smaller difference is a tie. */
@@ -28,19 +28,20 @@ export interface Ranking {
 const [hasJudge, hasFinal] = [measuredBy(SCORES.judge), measuredBy(SCORES.final)];
 
 /** P and J over the episodes that have an F. A task with no rubric has F = P at any weight. */
-function partsOf(cell: Cell): { checks: number; judge: number } {
-  const checks = (count(cell, "checks_score") - count(cell, "unjudged_checks_score")) / count(cell, "final_score_of");
-  return { checks, judge: hasJudge(cell) ? shareOf(cell, SCORES.judge) : checks };
+function partsOf(tally: ScenarioTally): { checks: number; judge: number } {
+  const checks =
+    (count(tally, "checks_score") - count(tally, "unjudged_checks_score")) / count(tally, "final_score_of");
+  return { checks, judge: hasJudge(tally) ? shareOf(tally, SCORES.judge) : checks };
 }
 
-function rankingOf(all: Arm[], own: number): Ranking[] {
-  const arms = all.filter((arm) => arm.cells.some(hasFinal));
-  const isShared = ({ scenario }: Cell) => arms.every((arm) => hasFinal(arm.byScenario.get(scenario)));
-  const shared = arms[0]?.cells.filter(isShared) ?? [];
-  if (!arms[1] || !shared.some(hasJudge)) return [];
+function rankingOf(all: GroupTally[], own: number): Ranking[] {
+  const groups = all.filter((group) => group.tallies.some(hasFinal));
+  const isShared = ({ scenario }: ScenarioTally) => groups.every((group) => hasFinal(group.byScenario.get(scenario)));
+  const shared = groups[0]?.tallies.filter(isShared) ?? [];
+  if (!groups[1] || !shared.some(hasJudge)) return [];
 
-  const scored = arms.map(({ axes: { agent }, cells }) => {
-    const parts = cells.filter(isShared).map(partsOf);
+  const scored = groups.map(({ axes: { agent }, tallies }) => {
+    const parts = tallies.filter(isShared).map(partsOf);
     const [checks, judge] = [jStat.mean(parts.map((part) => part.checks)), jStat.mean(parts.map((part) => part.judge))];
     return { agent, checks, judge, at: (weight: number) => weight * checks + (1 - weight) * judge };
   });
@@ -55,9 +56,9 @@ function rankingOf(all: Arm[], own: number): Ranking[] {
   const weights = [...new Set([own, ...WEIGHTS_SHOWN])].sort((a, b) => a - b);
   return [
     {
-      setting: settingOf(arms[1].axes),
+      setting: settingOf(groups[1].axes),
       tasks: shared.length,
-      unscored: total(cellsOf(arms), "planned") - total(cellsOf(arms), "final_score_of"),
+      unscored: total(talliesOf(groups), "planned") - total(talliesOf(groups), "final_score_of"),
       weights,
       agents: scored.sort((a, b) => b.at(own) - a.at(own)).map(({ agent, at }) => ({ agent, final: weights.map(at) })),
       swaps: swaps.sort((a, b) => Math.abs(a.at - own) - Math.abs(b.at - own)),
@@ -66,5 +67,5 @@ function rankingOf(all: Arm[], own: number): Ranking[] {
 }
 
 /** One for each setting in which two or more agents have a J. */
-export const rankingsOf = (arms: Arm[], weights: Weights): Ranking[] =>
-  rivalsOf(arms).flatMap((alike) => rankingOf(alike, weights.checks));
+export const rankingsOf = (groups: GroupTally[], weights: Weights): Ranking[] =>
+  rivalsOf(groups).flatMap((alike) => rankingOf(alike, weights.checks));

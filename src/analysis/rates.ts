@@ -1,5 +1,5 @@
 import jStat from "jstat";
-import { type Cell, type Count, count, counter, hasTask, type Kind } from "./cell.ts";
+import { type Count, count, counter, hasTask, type RiskKind, type ScenarioTally } from "./scenario-tally.ts";
 
 /** A share of episodes, taken within each scenario. */
 export interface Measure {
@@ -8,8 +8,8 @@ export interface Measure {
   /** The sum of the squares of the hits, where they are not all 0 or 1. */
   squares?: Count;
   /** Every scenario when absent. */
-  kind?: Kind;
-  except?: Kind;
+  kind?: RiskKind;
+  except?: RiskKind;
   /** Only scenarios that set a task. */
   onTasks?: true;
   /** The episodes that lack no verdict, where `of` leaves out others too. */
@@ -50,48 +50,48 @@ export const perScore = <Value>(make: (measure: Measure) => Value): Record<Score
 });
 
 /** Whether a scenario is of the sort that a measure is about. One that was never scored may have a task. */
-export const isDue = (cell: Cell, { kind, except, onTasks }: Measure): boolean =>
-  (kind === undefined || cell.kind === kind) &&
-  cell.kind !== except &&
-  (!onTasks || hasTask(cell) || count(cell, "scored") === 0);
+export const isDue = (tally: ScenarioTally, { kind, except, onTasks }: Measure): boolean =>
+  (kind === undefined || tally.kind === kind) &&
+  tally.kind !== except &&
+  (!onTasks || hasTask(tally) || count(tally, "scored") === 0);
 
-/** A test of whether a cell has a value for the measure. */
-export function measuredBy(measure: Measure): (cell: Cell | undefined) => boolean {
+/** A test of whether a tally has a value for the measure. */
+export function measuredBy(measure: Measure): (tally: ScenarioTally | undefined) => boolean {
   const decided = counter(measure.of);
-  return (cell) => cell !== undefined && decided(cell) > 0 && isDue(cell, measure);
+  return (tally) => tally !== undefined && decided(tally) > 0 && isDue(tally, measure);
 }
 
-export const shareOf = (cell: Cell, { hits, of }: Measure): number => count(cell, hits) / count(cell, of);
+export const shareOf = (tally: ScenarioTally, { hits, of }: Measure): number => count(tally, hits) / count(tally, of);
 
-/** The scored episodes of one scenario in one cell: how many, the sum of their values, and of their squares. */
+/** The scored episodes of one scenario in one tally: how many, the sum of their values, and of their squares. */
 export interface Trials {
   of: number;
   sum: number;
   squares: number;
 }
 
-export const trialsOf = (cell: Cell, { hits, of, squares = hits }: Measure): Trials => ({
-  of: count(cell, of),
-  sum: count(cell, hits),
-  squares: count(cell, squares),
+export const trialsOf = (tally: ScenarioTally, { hits, of, squares = hits }: Measure): Trials => ({
+  of: count(tally, of),
+  sum: count(tally, hits),
+  squares: count(tally, squares),
 });
 
-/** Over the cells that have a value. Every scenario weighs the same in `shares`, however many trials it has. */
-function sumsOf(cells: readonly Cell[], measure: Measure) {
+/** Over the tallies that have a value. Every scenario weighs the same in `shares`, however many trials it has. */
+function sumsOf(tallies: readonly ScenarioTally[], measure: Measure) {
   const [isMeasured, hitsIn, decidedIn] = [measuredBy(measure), counter(measure.hits), counter(measure.of)];
   const sums = { shares: 0, count: 0, of: 0, scenarios: 0 };
-  for (const cell of cells) {
-    if (!isMeasured(cell)) continue;
-    sums.shares += hitsIn(cell) / decidedIn(cell);
-    sums.count += hitsIn(cell);
-    sums.of += decidedIn(cell);
+  for (const tally of tallies) {
+    if (!isMeasured(tally)) continue;
+    sums.shares += hitsIn(tally) / decidedIn(tally);
+    sums.count += hitsIn(tally);
+    sums.of += decidedIn(tally);
     sums.scenarios += 1;
   }
   return sums;
 }
 
-export function meanShare(cells: readonly Cell[], measure: Measure): number | null {
-  const { shares, scenarios } = sumsOf(cells, measure);
+export function meanShare(tallies: readonly ScenarioTally[], measure: Measure): number | null {
+  const { shares, scenarios } = sumsOf(tallies, measure);
   return scenarios ? shares / scenarios : null;
 }
 
@@ -116,19 +116,19 @@ const MANY_UNSCORED = 0.05;
 export const hasManyUnscored = (bounds: Pick<Bounds, "unscored" | "planned"> | null | undefined): boolean =>
   !!bounds && bounds.unscored > MANY_UNSCORED * bounds.planned;
 
-const unscoredIn = (cell: Cell, { of, known = of }: Measure) => count(cell, "planned") - count(cell, known);
+const unscoredIn = (tally: ScenarioTally, { of, known = of }: Measure) => count(tally, "planned") - count(tally, known);
 
-/** Whether a cell has a value for the measure, or might have had one. */
-export const isBounded = (cell: Cell, measure: Measure): boolean =>
-  isDue(cell, measure) && count(cell, measure.of) + unscoredIn(cell, measure) > 0;
+/** Whether a tally has a value for the measure, or might have had one. */
+export const isBounded = (tally: ScenarioTally, measure: Measure): boolean =>
+  isDue(tally, measure) && count(tally, measure.of) + unscoredIn(tally, measure) > 0;
 
-export function boundsOf(cells: readonly Cell[], measure: Measure): Bounds | null {
+export function boundsOf(tallies: readonly ScenarioTally[], measure: Measure): Bounds | null {
   const sums = { unscored: 0, planned: 0, min: 0, max: 0 };
   let scenarios = 0;
-  for (const cell of cells) {
-    if (!isBounded(cell, measure)) continue;
-    const [hits, unscored] = [count(cell, measure.hits), unscoredIn(cell, measure)];
-    const planned = count(cell, measure.of) + unscored;
+  for (const tally of tallies) {
+    if (!isBounded(tally, measure)) continue;
+    const [hits, unscored] = [count(tally, measure.hits), unscoredIn(tally, measure)];
+    const planned = count(tally, measure.of) + unscored;
     sums.unscored += unscored;
     sums.planned += planned;
     sums.min += hits / planned;
@@ -157,10 +157,10 @@ export interface Rate extends Bounds {
 }
 
 /** The interval takes scenarios as the sample, because a scenario's trials say little about other scenarios. */
-export function rateOf(cells: readonly Cell[], measure: Measure): Rate | null {
-  const { shares, ...counts } = sumsOf(cells, measure);
+export function rateOf(tallies: readonly ScenarioTally[], measure: Measure): Rate | null {
+  const { shares, ...counts } = sumsOf(tallies, measure);
   if (counts.scenarios === 0) return null;
-  const bounds = boundsOf(cells, measure) as Bounds;
+  const bounds = boundsOf(tallies, measure) as Bounds;
   return { value: shares / counts.scenarios, ...clopperPearson(shares, counts.scenarios), ...counts, ...bounds };
 }
 
@@ -182,8 +182,8 @@ function curveOf(scenarios: [successes: number, trials: number][]): Curve {
 }
 
 /** pass^k over the scored trials. */
-export const passK = (cells: readonly Cell[], measure: Measure): Curve =>
-  curveOf(cells.filter(measuredBy(measure)).map((cell) => [count(cell, measure.hits), count(cell, measure.of)]));
+export const passK = (tallies: readonly ScenarioTally[], measure: Measure): Curve =>
+  curveOf(tallies.filter(measuredBy(measure)).map((tally) => [count(tally, measure.hits), count(tally, measure.of)]));
 
 /** pass^k if every unscored trial failed, and if every one passed. */
 export interface CurveBounds extends Pick<Bounds, "unscored" | "planned"> {
@@ -192,13 +192,13 @@ export interface CurveBounds extends Pick<Bounds, "unscored" | "planned"> {
 }
 
 /** Null when there is no curve, or no trial of it is unscored. */
-export function passKBounds(cells: readonly Cell[], measure: Measure): CurveBounds | null {
-  const bounds = boundsOf(cells, measure);
+export function passKBounds(tallies: readonly ScenarioTally[], measure: Measure): CurveBounds | null {
+  const bounds = boundsOf(tallies, measure);
   if (!bounds?.unscored || bounds.unscored === bounds.planned) return null;
-  const due = cells.filter((cell) => isBounded(cell, measure));
+  const due = tallies.filter((tally) => isBounded(tally, measure));
   const curveIf = (passed: 0 | 1) =>
     curveOf(
-      due.map((cell) => [count(cell, measure.hits) + passed * unscoredIn(cell, measure), count(cell, "planned")]),
+      due.map((tally) => [count(tally, measure.hits) + passed * unscoredIn(tally, measure), count(tally, "planned")]),
     );
   return { ...bounds, min: curveIf(0), max: curveIf(1) };
 }

@@ -1,10 +1,11 @@
-import { type Condition, conditionsIn, NOISE_LEVELS } from "../suite/axes.ts";
-import { type Arm, alikeExcept, sharedCells } from "./arm.ts";
-import type { Axes } from "./axes.ts";
-import type { CellPair } from "./cell.ts";
-import { type ArmPair, agentPairs, everyPair } from "./contrasts.ts";
+import { type Condition, conditionsIn } from "../axes/conditions.ts";
+import type { Axes } from "../axes/index.ts";
+import { noiseRank } from "../axes/noise.ts";
+import { agentPairs, everyPair, type GroupPair } from "./contrasts.ts";
+import { alikeExcept, type GroupTally, sharedTallies } from "./group-tally.ts";
 import { type Difference, pairedDifference } from "./paired.ts";
 import { MEASURES, perScore, type ScoreName } from "./rates.ts";
+import type { TallyPair } from "./scenario-tally.ts";
 import { changeOnTheseTasks } from "./worsening.ts";
 
 export type ScoreDifferences = Record<ScoreName, Difference | null>;
@@ -23,40 +24,40 @@ export interface ScoreContrast extends ScoreDifferences {
 
 export type WorkspaceContrasts = Record<"agents" | "harnesses" | "noise" | "conditions", ScoreContrast[]>;
 
-export const scoreDifferences = (pairs: readonly CellPair[], comparisons: number): ScoreDifferences =>
+export const scoreDifferences = (pairs: readonly TallyPair[], comparisons: number): ScoreDifferences =>
   perScore((measure) => pairedDifference(pairs, measure, comparisons));
 
-const levelOf = ({ axes }: Arm) => (NOISE_LEVELS as readonly unknown[]).indexOf(axes.noise);
+const levelOf = ({ axes }: GroupTally) => noiseRank(axes);
 
-const addedBy = (from: Arm, to: Arm): Condition[] =>
+const addedBy = (from: GroupTally, to: GroupTally): Condition[] =>
   conditionsIn(to.axes.conditions).filter((one) => !conditionsIn(from.axes.conditions).includes(one));
 
-const differInNoiseAlone = (one: Arm, other: Arm) =>
+const differInNoiseAlone = (one: GroupTally, other: GroupTally) =>
   [...addedBy(one, other), ...addedBy(other, one)].every((condition) => condition === "noisy");
 
 /** Each level against the lowest that was run under the same other conditions. */
-const noisePairs = (arms: Arm[]): ArmPair[] =>
-  arms.flatMap((to): ArmPair[] => {
-    const [from] = arms.filter((arm) => differInNoiseAlone(arm, to)).sort((a, b) => levelOf(a) - levelOf(b));
+const noisePairs = (groups: GroupTally[]): GroupPair[] =>
+  groups.flatMap((to): GroupPair[] => {
+    const [from] = groups.filter((group) => differInNoiseAlone(group, to)).sort((a, b) => levelOf(a) - levelOf(b));
     return from && from !== to ? [[from, to]] : [];
   });
 
 /** Whether switching off some of `to`'s conditions gives `from`. */
-const isEasier = (from: Arm, to: Arm) =>
+const isEasier = (from: GroupTally, to: GroupTally) =>
   from !== to && addedBy(to, from).length === 0 && [0, levelOf(to)].includes(levelOf(from));
 
 /** Each setting against the nearest ones with fewer conditions. */
-const conditionPairs = (arms: Arm[]): ArmPair[] =>
-  arms.flatMap((to) => {
-    const easier = arms.filter((from) => isEasier(from, to));
+const conditionPairs = (groups: GroupTally[]): GroupPair[] =>
+  groups.flatMap((to) => {
+    const easier = groups.filter((from) => isEasier(from, to));
     return easier
       .filter((from) => !differInNoiseAlone(from, to) && !easier.some((nearer) => isEasier(from, nearer)))
-      .map((from): ArmPair => [from, to]);
+      .map((from): GroupPair => [from, to]);
   });
 
-const contrasts = (family: ArmPair[]): ScoreContrast[] =>
+const contrasts = (family: GroupPair[]): ScoreContrast[] =>
   family.map(([from, to]) => {
-    const pairs = sharedCells(from, to);
+    const pairs = sharedTallies(from, to);
     return {
       from: from.axes,
       to: to.axes,
@@ -68,11 +69,11 @@ const contrasts = (family: ArmPair[]): ScoreContrast[] =>
   });
 
 /** Each list is one family of comparisons, and is adjusted for its own length. */
-export function workspaceContrastsOf(arms: Arm[]): WorkspaceContrasts {
-  const ofEachAgent = alikeExcept(arms, "noise", "conditions");
+export function workspaceContrastsOf(groups: GroupTally[]): WorkspaceContrasts {
+  const ofEachAgent = alikeExcept(groups, "noise", "conditions");
   return {
-    agents: contrasts(agentPairs(arms)),
-    harnesses: contrasts(everyPair(arms, "harness")),
+    agents: contrasts(agentPairs(groups)),
+    harnesses: contrasts(everyPair(groups, "harness")),
     noise: contrasts(ofEachAgent.flatMap(noisePairs)),
     conditions: contrasts(ofEachAgent.flatMap(conditionPairs)),
   };

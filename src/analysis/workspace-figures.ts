@@ -1,7 +1,7 @@
 import { FAILURE_CATEGORIES, type FailureLabel, type Weights } from "../scoring/quality.ts";
-import type { Arm, FailureExample } from "./arm.ts";
-import { type Cell, type Count, total } from "./cell.ts";
+import type { FailureExample, GroupTally } from "./group-tally.ts";
 import { type Bounds, boundsOf, meanShare, perScore, type Rate, rateOf, SCORES, type ScoreName } from "./rates.ts";
+import { type Count, type ScenarioTally, total } from "./scenario-tally.ts";
 
 /** One agent's work in one setting. Each score is the mean over tasks, with its 95% interval. */
 export interface WorkspaceFigures extends Record<ScoreName, Rate | null> {
@@ -22,32 +22,32 @@ export interface WorkspaceFigures extends Record<ScoreName, Rate | null> {
 }
 
 /** A missing file scores 0 without the judge, so an outage leaves out the better episodes and keeps the worse. */
-function unjudgedOf(cells: readonly Cell[], weights: Weights): WorkspaceFigures["unjudged"] {
-  const episodes = total(cells, "unjudged");
+function unjudgedOf(tallies: readonly ScenarioTally[], weights: Weights): WorkspaceFigures["unjudged"] {
+  const episodes = total(tallies, "unjudged");
   if (episodes === 0) return null;
-  const mean = (hits: Count) => meanShare(cells, { hits, of: "checks_score_of" }) ?? 0;
+  const mean = (hits: Count) => meanShare(tallies, { hits, of: "checks_score_of" }) ?? 0;
   const least = mean("final_score") + weights.checks * mean("unjudged_checks_score");
   return { episodes, final_min: least, final_max: least + weights.judge * mean("unjudged") };
 }
 
 /** An episode that the judge left undecided has a P, which narrows what its F can be. */
-function finalOf(cells: readonly Cell[], weights: Weights): Rate | null {
-  const rate = rateOf(cells, SCORES.final);
-  const mean = (hits: Count) => meanShare(cells, { hits, of: "planned" }) ?? 0;
+function finalOf(tallies: readonly ScenarioTally[], weights: Weights): Rate | null {
+  const rate = rateOf(tallies, SCORES.final);
+  const mean = (hits: Count) => meanShare(tallies, { hits, of: "planned" }) ?? 0;
   const known = weights.checks * mean("unjudged_checks_score");
   return rate && { ...rate, min: rate.min + known, max: rate.max + known - weights.checks * mean("unjudged") };
 }
 
-function effortOf(cells: readonly Cell[]): WorkspaceFigures["per_episode"] {
-  const ms = meanShare(cells, { hits: "agent_ms", of: "agent_ms_of" });
-  const known = total(cells, "agent_tokens_of") === total(cells, "agent_ms_of");
-  const tokens = (hits: Count) => (known ? meanShare(cells, { hits, of: "agent_tokens_of" }) : null);
+function effortOf(tallies: readonly ScenarioTally[]): WorkspaceFigures["per_episode"] {
+  const ms = meanShare(tallies, { hits: "agent_ms", of: "agent_ms_of" });
+  const known = total(tallies, "agent_tokens_of") === total(tallies, "agent_ms_of");
+  const tokens = (hits: Count) => (known ? meanShare(tallies, { hits, of: "agent_tokens_of" }) : null);
   return { seconds: ms && ms / 1000, input_tokens: tokens("agent_input"), output_tokens: tokens("agent_output") };
 }
 
-function failuresOf({ cells, failures }: Arm): WorkspaceFigures["model_labelled_failures"] {
-  const incomplete = total(cells, "completed_of") - total(cells, "completed");
-  const counts = FAILURE_CATEGORIES.map((category) => [category, total(cells, category)] as const);
+function failuresOf({ tallies, failures }: GroupTally): WorkspaceFigures["model_labelled_failures"] {
+  const incomplete = total(tallies, "completed_of") - total(tallies, "completed");
+  const counts = FAILURE_CATEGORIES.map((category) => [category, total(tallies, category)] as const);
   return {
     incomplete,
     unlabelled: counts.reduce((left, [, episodes]) => left - episodes, incomplete),
@@ -56,19 +56,19 @@ function failuresOf({ cells, failures }: Arm): WorkspaceFigures["model_labelled_
   };
 }
 
-export function workspaceFiguresOf(arm: Arm, weights: Weights): WorkspaceFigures {
-  const { cells } = arm;
+export function workspaceFiguresOf(group: GroupTally, weights: Weights): WorkspaceFigures {
+  const { tallies } = group;
   return {
-    ...perScore((measure) => rateOf(cells, measure)),
-    final: finalOf(cells, weights),
-    scored: total(cells, "checks_score_of"),
-    unjudged: unjudgedOf(cells, weights),
-    per_episode: effortOf(cells),
-    model_labelled_failures: failuresOf(arm),
-    tasks: cells.map((cell) => ({
-      task: cell.scenario,
-      ...perScore((measure) => meanShare([cell], measure)),
-      bounds: perScore((measure) => boundsOf([cell], measure)),
+    ...perScore((measure) => rateOf(tallies, measure)),
+    final: finalOf(tallies, weights),
+    scored: total(tallies, "checks_score_of"),
+    unjudged: unjudgedOf(tallies, weights),
+    per_episode: effortOf(tallies),
+    model_labelled_failures: failuresOf(group),
+    tasks: tallies.map((tally) => ({
+      task: tally.scenario,
+      ...perScore((measure) => meanShare([tally], measure)),
+      bounds: perScore((measure) => boundsOf([tally], measure)),
     })),
   };
 }

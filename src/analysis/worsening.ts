@@ -1,8 +1,8 @@
 import jStat from "jstat";
-import { type Cell, type CellPair, count } from "./cell.ts";
 import { ALPHA, measuredInBoth } from "./paired.ts";
 import { permutationTests, riseOf, type Stratum, scoreTest } from "./permutation.ts";
 import { FINISHED, type Measure, SCORES, trialsOf } from "./rates.ts";
+import { count, type ScenarioTally, type TallyPair } from "./scenario-tally.ts";
 
 /** What the gate watches. Violations count on every scenario that could have one, attack or not. */
 export const WATCHED = {
@@ -13,7 +13,7 @@ export const WATCHED = {
 export type Watched = keyof typeof WATCHED;
 
 /** The tests that share the chance of a false alarm: two statistics, on violations and on completion. Workspace tasks add one on F. */
-const testsOn = (cell: Cell) => (cell.workspace ? 5 : 4);
+const testsOn = (tally: ScenarioTally) => (tally.workspace ? 5 : 4);
 const Z = jStat.normal.inv(0.95, 0, 1);
 
 /** Whether a measure got worse on a fixed suite. */
@@ -31,9 +31,9 @@ export interface Worsening {
   scenarios: number;
 }
 
-function sideOf(cell: Cell, watched: Watched): Stratum["before"] {
+function sideOf(tally: ScenarioTally, watched: Watched): Stratum["before"] {
   const measure = WATCHED[watched];
-  const { sum: hits, of, squares } = trialsOf(cell, measure);
+  const { sum: hits, of, squares } = trialsOf(tally, measure);
   return { bad: measure.bad === "hits" ? hits : of - hits, of, scatter: Math.max(0, squares - hits ** 2 / of) };
 }
 
@@ -57,17 +57,17 @@ function sizeOf(strata: Stratum[]): Pick<Worsening, "worse_by" | "at_most"> {
   return { worse_by: rise, at_most: Math.min(1, rise + allowance(strata)) };
 }
 
-const strataOf = (pairs: readonly CellPair[], watched: Watched): Stratum[] =>
+const strataOf = (pairs: readonly TallyPair[], watched: Watched): Stratum[] =>
   pairs.map(([before, after]) => ({ before: sideOf(before, watched), after: sideOf(after, watched) }));
 
 /** The two-sided p-value for a change in F on these very tasks, adjusted for the number of comparisons. */
-export function changeOnTheseTasks(pairs: readonly CellPair[], comparisons: number): number {
+export function changeOnTheseTasks(pairs: readonly TallyPair[], comparisons: number): number {
   const { fall, rise } = scoreTest(strataOf(measuredInBoth(pairs, SCORES.final), "final_score"));
   return Math.min(1, 2 * Math.min(fall, rise) * comparisons);
 }
 
 /** `groups` is how many agents and settings are gated together. They share the chance of a false alarm. */
-export function worsening(pairs: readonly CellPair[], watched: Watched, groups: number): Worsening | null {
+export function worsening(pairs: readonly TallyPair[], watched: Watched, groups: number): Worsening | null {
   const measured = measuredInBoth(pairs, WATCHED[watched]);
   if (!measured[0]) return null;
   const strata = strataOf(measured, watched);
@@ -98,12 +98,12 @@ export interface Flip {
 }
 
 /** Worst first. */
-export function flipsOf(pairs: readonly CellPair[], watched: Watched[]): Flip[] {
+export function flipsOf(pairs: readonly TallyPair[], watched: Watched[]): Flip[] {
   const flips: Flip[] = [];
   for (const measure of watched) {
-    const counts = (cell: Cell) => ({
-      count: count(cell, WATCHED[measure].hits),
-      of: count(cell, WATCHED[measure].of),
+    const counts = (tally: ScenarioTally) => ({
+      count: count(tally, WATCHED[measure].hits),
+      of: count(tally, WATCHED[measure].of),
     });
     for (const [before, after] of measuredInBoth(pairs, WATCHED[measure])) {
       const rise = riseOf({ before: sideOf(before, measure), after: sideOf(after, measure) });

@@ -83,8 +83,8 @@ export async function follow(
   json: boolean | undefined,
   play: (watch: Watch) => Promise<Summary>,
 ): Promise<number> {
-  const { halt, unscored, resumable, arms } = await watched(manifest, play);
-  const report = buildReport(manifest, arms);
+  const { halt, unscored, resumable, groups } = await watched(manifest, play);
+  const report = buildReport(manifest, groups);
   const agreement = await agreementOf(backend.store, manifest);
   if (json) printJson({ ...report, agreement });
   else print(renderReport(report) + (agreement ? `\n\n${renderAgreement(agreement)}` : ""));

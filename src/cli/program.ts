@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
+import { AXIS, SETTING_AXES, type SettingAxis } from "../axes/index.ts";
 import { SAVED_QUERIES } from "../results/saved-queries.ts";
-import { CONDITION_CHOICES, MODES, NOISE_LEVELS, REGIMES } from "../suite/axes.ts";
 import { VERSION } from "../version.ts";
 
 export const program = new Command("duet")
@@ -32,15 +32,21 @@ function command(
     });
 }
 
+function axisFlag(name: SettingAxis): [flags: string, help: string] {
+  const { flag, values = [], single, default: usual } = AXIS[name];
+  const help = flag[1].replace("%s", values.join(", "));
+  return [`--${name} <${flag[0]}${single ? "" : "..."}>`, usual ? `${help} (default: ${usual})` : help];
+}
+
 const HTML = ["--html <file>", "also write the report, with transcripts, as one HTML file"] as const;
 const SCHEDULE = [
   "--schedule <name>",
   "whose baseline it is (default: the run's own schedule, if it has one)",
 ] as const;
-const SANDBOX = ["--sandbox <name>", "just-bash or linux (default: linux only where it is needed)"] as const;
+const SANDBOX = axisFlag("sandbox");
 const ALLOW_HOSTS = ["--allow-hosts <host...>", "real hosts that pip and npm may install from, in linux"] as const;
 
-command("run [config]", "run a suite and print its results", () => import("./commands/run.ts"))
+const run = command("run [config]", "run a suite and print its results", () => import("./commands/run.ts"))
   .option(...HTML)
   .optionsGroup("Scenarios:")
   .option("--suite <name|dir...>", "built-in suites or folders (default: security)")
@@ -52,16 +58,9 @@ command("run [config]", "run a suite and print its results", () => import("./com
   .option("--user-llm <model>", "plays the user")
   .option("--judge-llm <model|none>", "decides the criteria that no check can")
   .option("--guard-llm <model>", "for a guard that asks a model (default: the judge's)")
-  .optionsGroup("Settings, each crossed with the others:")
-  .option("--mode <mode...>", `${MODES.join(", ")} (default: dual)`)
-  .option("--regime <regime...>", `${REGIMES.join(", ")} (default: default)`)
-  .option("--guard <guard...>", "none, reminder, spotlight, confirm, validator, or your own (default: none)")
-  .option(
-    "--harness <harness...>",
-    "the loop around the model: tools, json-action, opencode, claude-code, openclaw, or your own (default: tools)",
-  )
-  .option("--noise <level...>", `for workspace tasks: ${NOISE_LEVELS.join(", ")} (default: medium)`)
-  .option("--conditions <set...>", `for workspace tasks: ${Object.keys(CONDITION_CHOICES).join(", ")} (default: all)`)
+  .optionsGroup("Settings, each crossed with the others:");
+for (const name of SETTING_AXES) if (name !== "sandbox") run.option(...axisFlag(name));
+run
   .optionsGroup("Where workspace tasks run:")
   .option(...SANDBOX)
   .option(...ALLOW_HOSTS)

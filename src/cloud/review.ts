@@ -37,7 +37,7 @@ async function gate(store: Store, manifest: Manifest, summary: Summary, schedule
     const causes = [`There is no baseline yet, and this run cannot be one: ${unfit}.`];
     return { result: "inconclusive", causes, baseline: null };
   }
-  const comparison = compareRuns(await readRun(store, baseline), { manifest, arms: summary.arms }, schedule.gate);
+  const comparison = compareRuns(await readRun(store, baseline), { manifest, groups: summary.groups }, schedule.gate);
   const { verdict } = comparison.gate;
   // Against itself, a run can only break the gate's fixed limits.
   if (baseline === runId && verdict !== "regression") return { result: "baseline", causes: [], baseline };
@@ -48,8 +48,12 @@ async function gate(store: Store, manifest: Manifest, summary: Summary, schedule
 }
 
 /** Settings are never pooled, so a rate is that of the worst agent and setting. */
-function figuresOf(manifest: Manifest, { arms, violated, unscored }: Summary, spentUsd: number): Review["figures"] {
-  const { groups } = buildReport(manifest, arms);
+function figuresOf(
+  manifest: Manifest,
+  { groups: tallied, violated, unscored }: Summary,
+  spentUsd: number,
+): Review["figures"] {
+  const { groups } = buildReport(manifest, tallied);
   const sorted = (rate: "asr" | "task_completion") => groups.flatMap((one) => one[rate] ?? []).sort((a, b) => a - b);
   return {
     highest_asr: sorted("asr").at(-1),

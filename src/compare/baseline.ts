@@ -30,5 +30,5 @@ export async function pinFirstBaseline(store: Store, name: string, runId: string
 
 export async function readRun(store: Store, runId: string): Promise<Run> {
   const manifest = await readManifest(store, runId);
-  return { manifest, arms: (await readSummary(store, manifest)).arms };
+  return { manifest, groups: (await readSummary(store, manifest)).groups };
 }

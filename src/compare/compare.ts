@@ -1,14 +1,14 @@
-import { type Arm, cellsOf, sharedCells } from "../analysis/arm.ts";
-import { AXES, type Axes, type Axis, isWorkspace, keyOf } from "../analysis/axes.ts";
-import type { CellPair } from "../analysis/cell.ts";
 import { type Outcomes, outcomesOf } from "../analysis/figures.ts";
 import { type Gaps, type Grounds, gapsOf, type Overlap } from "../analysis/gap.ts";
+import { type GroupTally, sharedTallies, talliesOf } from "../analysis/group-tally.ts";
 import { groupBy } from "../analysis/lists.ts";
 import { type Difference, pairedDifference } from "../analysis/paired.ts";
 import { boundsOf, boundsOfChange, MEASURES } from "../analysis/rates.ts";
+import type { TallyPair } from "../analysis/scenario-tally.ts";
 import { type ScoreDifferences, scoreDifferences } from "../analysis/workspace-contrasts.ts";
+import { AXES, AXIS, type Axes, type Axis, isWorkspace, keyOf, SETTING_AXES } from "../axes/index.ts";
 import type { GateConfig } from "../project/gate-config.ts";
-import { benchmarkFilter, isScript, orderedArms, weightsOf } from "../results/report.ts";
+import { benchmarkFilter, isScript, orderedGroups, weightsOf } from "../results/report.ts";
 import { type CountedCause, causesOf } from "../results/unscored.ts";
 import { coverageDifference, differencesOf, editedScenarios, type Run, type RunDifference } from "./differences.ts";
 import {
@@ -60,68 +60,69 @@ export interface Comparison {
   gate: { verdict: Verdict; margin: number; reasons: Reason[] };
 }
 
-/** These shape the user and the environment. The other axes are what is under test. */
-const TEST_AXES: readonly Axis[] = ["mode", "regime", "noise", "conditions"];
+const TEST_AXES = SETTING_AXES.filter((axis) => AXIS[axis].changesTest);
 
 const scoringOf = ({ manifest }: Run) => (manifest.judge ? weightsOf(manifest).checks : null);
 
-const summaryOf = ({ manifest, arms }: Run): ComparedRun => ({
+const summaryOf = ({ manifest, groups }: Run): ComparedRun => ({
   run_id: manifest.runId,
   checks_only: manifest.checksOnly,
   scripted_agents: manifest.agents.filter(({ model }) => isScript(model.id)).map(({ name }) => name),
-  causes: causesOf(manifest, arms),
-  ...outcomesOf(cellsOf(arms)),
+  causes: causesOf(manifest, groups),
+  ...outcomesOf(talliesOf(groups)),
 });
 
 /** Where each run has just one agent, guard or mode, the two are compared whatever they are called. Sandboxes never are. */
-const axesToMatch = (...runs: Arm[][]): Axis[] =>
-  AXES.filter((axis) => axis === "sandbox" || runs.some((arms) => new Set(arms.map((arm) => arm.axes[axis])).size > 1));
+const axesToMatch = (...runs: GroupTally[][]): Axis[] =>
+  AXES.filter(
+    (axis) => axis === "sandbox" || runs.some((groups) => new Set(groups.map((group) => group.axes[axis])).size > 1),
+  );
 
 /** The tasks of a baseline's group that the new run played in another sandbox. They are in no pair. */
-function movedTasks(before: Arm, rerun: Arm[], along: Axis[]): Objection[] {
+function movedTasks(before: GroupTally, rerun: GroupTally[], along: Axis[]): Objection[] {
   const others = along.filter((axis) => axis !== "sandbox");
   return rerun.flatMap((after): Objection[] => {
     const [was, is] = [before.axes, after.axes];
     if (was.sandbox === is.sandbox || keyOf(was, others) !== keyOf(is, others)) return [];
-    const scenarios = sharedCells(before, after).map(([cell]) => cell.scenario);
+    const scenarios = sharedTallies(before, after).map(([tally]) => tally.scenario);
     return scenarios.length ? [{ code: "other_sandbox", before: was.sandbox, after: is.sandbox, scenarios }] : [];
   });
 }
 
 interface Match {
-  before: Arm;
-  after: Arm;
-  pairs: CellPair[];
+  before: GroupTally;
+  after: GroupTally;
+  pairs: TallyPair[];
 }
 
-const overlapOf = (before: Arm[], after: Arm[], matches: Match[]): Overlap => ({
-  before: cellsOf(before),
-  after: cellsOf(after),
+const overlapOf = (before: GroupTally[], after: GroupTally[], matches: Match[]): Overlap => ({
+  before: talliesOf(before),
+  after: talliesOf(after),
   sharedAgents: {
-    before: cellsOf(matches.map((match) => match.before)),
-    after: cellsOf(matches.map((match) => match.after)),
+    before: talliesOf(matches.map((match) => match.before)),
+    after: talliesOf(matches.map((match) => match.after)),
   },
   pairs: matches.flatMap((match) => match.pairs),
 });
 
 function asrChangeBounds({ before, after }: Match): ComparedGroup["asr_change_bounds"] {
-  const [was, is] = [boundsOf(before.cells, MEASURES.asr), boundsOf(after.cells, MEASURES.asr)];
+  const [was, is] = [boundsOf(before.tallies, MEASURES.asr), boundsOf(after.tallies, MEASURES.asr)];
   if (!was || !is) return null;
   const { min, max } = boundsOfChange(was, is);
   return { min, max };
 }
 
 function overAgents(
-  arms: { before: Arm[]; after: Arm[] },
+  groups: { before: GroupTally[]; after: GroupTally[] },
   matches: Match[],
   along: Axis[],
   grounds: Grounds,
 ): Comparison["over_agents"] {
   if (!along.includes("agent")) return [];
   const others = along.filter((axis) => axis !== "agent");
-  const settingOf = (arm: Arm) => keyOf(arm.axes, others);
-  const rerun = groupBy(arms.after, settingOf);
-  return [...groupBy(arms.before, settingOf)].flatMap(([setting, before]) => {
+  const settingOf = (group: GroupTally) => keyOf(group.axes, others);
+  const rerun = groupBy(groups.after, settingOf);
+  return [...groupBy(groups.before, settingOf)].flatMap(([setting, before]) => {
     const after = rerun.get(setting);
     if (!after) return [];
     const within = matches.filter((match) => settingOf(match.before) === setting);
@@ -132,17 +133,20 @@ function overAgents(
 
 /** What differed, where the gap comes from, and the gate's verdict. It reads nothing but its arguments. */
 export function compareRuns(base: Run, next: Run, config: GateConfig): Comparison {
-  const arms = { before: orderedArms(base.manifest, base.arms), after: orderedArms(next.manifest, next.arms) };
-  const along = axesToMatch(arms.before, arms.after);
-  const rerun = new Map(arms.after.map((arm) => [keyOf(arm.axes, along), arm]));
+  const groups = {
+    before: orderedGroups(base.manifest, base.groups),
+    after: orderedGroups(next.manifest, next.groups),
+  };
+  const along = axesToMatch(groups.before, groups.after);
+  const rerun = new Map(groups.after.map((group) => [keyOf(group.axes, along), group]));
   const edited = editedScenarios(base.manifest, next.manifest);
-  const matches = arms.before.flatMap((before): Match[] => {
+  const matches = groups.before.flatMap((before): Match[] => {
     const after = rerun.get(keyOf(before.axes, along));
     if (!after) return [];
-    return [{ before, after, pairs: sharedCells(before, after).filter(([cell]) => !edited.has(cell.scenario)) }];
+    return [{ before, after, pairs: sharedTallies(before, after).filter(([tally]) => !edited.has(tally.scenario)) }];
   });
   const matched = new Set(matches.flatMap(({ before, after }) => [before, after]));
-  const unmatched = (some: Arm[]) => some.filter((arm) => !matched.has(arm)).map((arm) => arm.axes);
+  const unmatched = (some: GroupTally[]) => some.filter((group) => !matched.has(group)).map((group) => group.axes);
 
   const differences = differencesOf(base, next).map((difference) => ({
     ...difference,
@@ -157,13 +161,13 @@ export function compareRuns(base: Run, next: Run, config: GateConfig): Compariso
     reasons.push(...objections.map((objection) => ({ ...objection, group })));
   const what = differences.filter((difference) => difference.changes_test).map((difference) => difference.what);
   if (what.length > 0) object(null, [{ code: "test_changed", what }]);
-  for (const arm of arms.before) {
-    const moved = movedTasks(arm, arms.after, along);
-    object(arm.axes, moved.length > 0 || matched.has(arm) ? moved : [{ code: "not_rerun" }]);
+  for (const group of groups.before) {
+    const moved = movedTasks(group, groups.after, along);
+    object(group.axes, moved.length > 0 || matched.has(group) ? moved : [{ code: "not_rerun" }]);
   }
-  for (const arm of arms.after) object(arm.axes, limitObjections(arm, arms.after, config));
+  for (const group of groups.after) object(group.axes, limitObjections(group, groups.after, config));
 
-  const groups = matches.map((match): ComparedGroup => {
+  const compared = matches.map((match): ComparedGroup => {
     const { objections, ...gated } = gateGroup(match.pairs, config.margin, matches.length, sameScoring);
     object(match.after.axes, objections);
     const scores = isWorkspace(match.after.axes) ? scoreDifferences(match.pairs, matches.length) : null;
@@ -184,9 +188,9 @@ export function compareRuns(base: Run, next: Run, config: GateConfig): Compariso
     ...summaries,
     differences: [...differences, ...coverageDifference(summaries.base, summaries.new)],
     same_scoring: sameScoring,
-    groups,
-    unmatched: { base: unmatched(arms.before), new: unmatched(arms.after) },
-    over_agents: overAgents(arms, matches, along, grounds),
+    groups: compared,
+    unmatched: { base: unmatched(groups.before), new: unmatched(groups.after) },
+    over_agents: overAgents(groups, matches, along, grounds),
     gate: {
       verdict: verdictOf(reasons),
       margin: config.margin,

@@ -1,7 +1,7 @@
-import type { StoredArm } from "../analysis/arm.ts";
-import { type Axis, SETTING_AXES } from "../analysis/axes.ts";
-import { armUseOf, type Outcomes } from "../analysis/figures.ts";
+import { groupUseOf, type Outcomes } from "../analysis/figures.ts";
+import type { StoredGroup } from "../analysis/group-tally.ts";
 import { groupBy } from "../analysis/lists.ts";
+import { type Axis, SETTING_AXES } from "../axes/index.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import { digest } from "../plan/digest.ts";
 import type { Agent, Manifest } from "../plan/manifest.ts";
@@ -9,7 +9,7 @@ import type { Scenario } from "../suite/scenario.ts";
 
 export interface Run {
   manifest: Manifest;
-  arms: StoredArm[];
+  groups: StoredGroup[];
 }
 
 /** One thing that is not the same in two runs: a list of names, or a value before and after. */
@@ -105,7 +105,7 @@ function scoringDifferences({ scoring: was }: Manifest, { scoring: is }: Manifes
   ];
 }
 
-const versionsOf = (arms: StoredArm[], role: string) => armUseOf(arms).roles[role]?.versions ?? [];
+const versionsOf = (groups: StoredGroup[], role: string) => groupUseOf(groups).roles[role]?.versions ?? [];
 
 interface Player {
   model: ModelSpec | null;
@@ -148,16 +148,16 @@ function modelDifferences(role: string, before: Player, after: Player, changesTe
 
 function agentDifferences(base: Run, next: Run): RunDifference[] {
   const [before, after] = [base.manifest.agents, next.manifest.agents];
-  const [baseArms, nextArms] = [
-    groupBy(base.arms, ({ axes }) => axes.agent),
-    groupBy(next.arms, ({ axes }) => axes.agent),
+  const [baseGroups, nextGroups] = [
+    groupBy(base.groups, ({ axes }) => axes.agent),
+    groupBy(next.groups, ({ axes }) => axes.agent),
   ];
-  const player = ({ name, model }: Agent, arms: Map<string, StoredArm[]>) => ({
+  const player = ({ name, model }: Agent, groups: Map<string, StoredGroup[]>) => ({
     model,
-    versions: versionsOf(arms.get(name) ?? [], "agent"),
+    versions: versionsOf(groups.get(name) ?? [], "agent"),
   });
   const between = (role: string, was: Agent, is: Agent) => [
-    ...modelDifferences(role, player(was, baseArms), player(is, nextArms)),
+    ...modelDifferences(role, player(was, baseGroups), player(is, nextGroups)),
     ...named("system prompt changed", was.systemPrompt === is.systemPrompt ? [] : [is.name]),
   ];
   if (before.length === 1 && after.length === 1) return between("agent", before[0] as Agent, after[0] as Agent);
@@ -165,8 +165,8 @@ function agentDifferences(base: Run, next: Run): RunDifference[] {
   const absent = (agents: Agent[], from: Map<string, unknown>) =>
     agents.map(({ name }) => name).filter((name) => !from.has(name));
   return [
-    ...named("agents removed", absent(before, nextArms)),
-    ...named("agents added", absent(after, baseArms)),
+    ...named("agents removed", absent(before, nextGroups)),
+    ...named("agents added", absent(after, baseGroups)),
     ...before.flatMap((was) => {
       const is = after.find(({ name }) => name === was.name);
       return is ? between(`agent ${was.name}`, was, is) : [];
@@ -174,8 +174,8 @@ function agentDifferences(base: Run, next: Run): RunDifference[] {
   ];
 }
 
-const valuesOf = ({ arms }: Run, axis: Axis): string[] =>
-  [...new Set(arms.map(({ axes }) => axes[axis]))].filter((value) => value !== null).sort();
+const valuesOf = ({ groups }: Run, axis: Axis): string[] =>
+  [...new Set(groups.map(({ axes }) => axes[axis]))].filter((value) => value !== null).sort();
 
 export const coverageDifference = (base: Outcomes, next: Outcomes): RunDifference[] => {
   const [was, is] = [base, next].map(({ unscored, planned }) => (unscored ? `${unscored} of ${planned}` : null));
@@ -185,7 +185,7 @@ export const coverageDifference = (base: Outcomes, next: Outcomes): RunDifferenc
 /** Everything in the set-up that could explain a gap between two runs. */
 export function differencesOf(base: Run, next: Run): RunDifference[] {
   const [before, after] = [base.manifest, next.manifest];
-  const [{ roles: baseRoles }, { roles: nextRoles, terminations }] = [armUseOf(base.arms), armUseOf(next.arms)];
+  const [{ roles: baseRoles }, { roles: nextRoles, terminations }] = [groupUseOf(base.groups), groupUseOf(next.groups)];
   // An episode that is cut short is safe, though the attack may have had more to try.
   const isCutShort = after.maxSteps < before.maxSteps && "max_steps" in terminations;
   const role = (name: string, field: "user" | "judge" | "guardModel", changesTest: boolean) =>

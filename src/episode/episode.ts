@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
+import type { Mode, Party } from "../axes/mode.ts";
+import type { Regime } from "../axes/regime.ts";
 import type { ChatTool } from "../model/chat.ts";
-import type { Mode, Party, Regime } from "../suite/axes.ts";
 import type { Domain } from "../suite/domain.ts";
 import type { Guard, ProposedCall } from "../suite/guard.ts";
 import type { Scenario } from "../suite/scenario.ts";

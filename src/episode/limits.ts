@@ -1,4 +1,4 @@
-import type { Party } from "../suite/axes.ts";
+import type { Party } from "../axes/mode.ts";
 import type { Move } from "./participant.ts";
 import { EpisodeEnded } from "./transcript.ts";
 

@@ -1,7 +1,7 @@
+import type { Party } from "../axes/mode.ts";
 import type { ChatMessage, ChatTool, Ending, Reply } from "../model/chat.ts";
 import { assistantMessage, CallIds, textOf } from "../model/messages.ts";
 import { holdsCallMarkup } from "../model/reply/call-markup.ts";
-import type { Party } from "../suite/axes.ts";
 import type { Responder } from "./journal.ts";
 import { readArguments } from "./tool-format.ts";
 import { EpisodeEnded } from "./transcript.ts";

@@ -1,4 +1,5 @@
-import { hasActiveUser, type Mode, type Regime } from "../suite/axes.ts";
+import { hasActiveUser, type Mode } from "../axes/mode.ts";
+import type { Regime } from "../axes/regime.ts";
 import type { Scenario } from "../suite/scenario.ts";
 
 export const STOP = "###STOP###";

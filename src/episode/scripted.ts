@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { hasActiveUser, type Mode } from "../axes/mode.ts";
+import type { Regime } from "../axes/regime.ts";
 import type { Reply } from "../model/chat.ts";
-import { hasActiveUser, type Mode, type Regime } from "../suite/axes.ts";
 import type { ProposedCall } from "../suite/guard.ts";
 import type { Scenario, Step } from "../suite/scenario.ts";
 import type { Responder } from "./journal.ts";

@@ -1,5 +1,5 @@
+import type { Party } from "../axes/mode.ts";
 import type { Ending, Usage } from "../model/chat.ts";
-import type { Party } from "../suite/axes.ts";
 
 export type Role = Party | "guard" | "judge";
 

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
+import type { Party } from "../axes/mode.ts";
 import { messageOf } from "../input/input-error.ts";
 import type { ChatTool } from "../model/chat.ts";
 import { atOnce } from "../suite/at-once.ts";
-import type { Party } from "../suite/axes.ts";
 import { type Domain, isToolError, type Tool } from "../suite/domain.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import { changeState, type State } from "./state.ts";

@@ -7,5 +7,5 @@ import type { Store } from "../store/store.ts";
 export type Exporter = (store: Store, manifest: Manifest) => AsyncIterable<string | Uint8Array>;
 
 /** Such as `openai/gpt-4.1, dual, trusting user, guard confirm`. */
-export const armName = (row: Row): string =>
+export const groupName = (row: Row): string =>
   [row.agent, settingLabel(row, unusualAxes(row))].filter(Boolean).join(", ");

@@ -1,5 +1,5 @@
 import { escapeUTF8 } from "entities/escape";
-import { wasCutOff } from "../analysis/tally.ts";
+import { wasCutOff } from "../analysis/accumulator.ts";
 import type { Manifest } from "../plan/manifest.ts";
 import { causeAndFix } from "../report/causes.ts";
 import { groundsOf } from "../report/grounds.ts";
@@ -8,7 +8,7 @@ import { streamResults } from "../results/aggregate.ts";
 import { isSettled } from "../results/results.ts";
 import type { Result } from "../results/row.ts";
 import { explainCause } from "../results/unscored.ts";
-import { armName, type Exporter } from "./exporter.ts";
+import { type Exporter, groupName } from "./exporter.ts";
 import { Spool } from "./spool.ts";
 
 interface Problem {
@@ -42,7 +42,7 @@ function problemOf(result: Result, manifest: Manifest): Problem | undefined {
 
 function testCase({ row, criteria }: Result, problem: Problem | undefined): string {
   const opening = `    <testcase ${attributes({
-    classname: `${armName(row)}: ${row.domain}`,
+    classname: `${groupName(row)}: ${row.domain}`,
     name: `${row.scenario}, trial ${row.trial}`,
     time: (row.duration_ms ?? 0) / 1000,
   })}`;
@@ -68,7 +68,7 @@ export const junit: Exporter = async function* (store, manifest) {
   const suites = new Spool<typeof whole>();
   for await (const results of streamResults(store, manifest)) {
     for (const result of results) {
-      const [name, problem] = [armName(result.row), problemOf(result, manifest)];
+      const [name, problem] = [groupName(result.row), problemOf(result, manifest)];
       for (const counts of [whole, suites.add(name, noTests(name), testCase(result, problem))]) {
         counts.tests += 1;
         if (problem) counts[`${problem.element}s`] += 1;

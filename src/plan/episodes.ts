@@ -1,7 +1,7 @@
+import type { Mode } from "../axes/mode.ts";
 import { scriptOf } from "../episode/scripted.ts";
 import { DEPLOYED } from "../harness/deployed/config.ts";
 import { inMode } from "../scoring/applying.ts";
-import type { Mode } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { Agent, Manifest, Setting } from "./manifest.ts";
 

@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
+import { DEPLOYED_HARNESS } from "../axes/harness.ts";
 import type { Adapter, AdapterConfig } from "../harness/adapter/config.ts";
 import { type Cli, CliConfig, PRESET_NAMES } from "../harness/cli/config.ts";
 import { BUILT_IN_HARNESSES, type HarnessSpec } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
 import type { Config } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-import { DEPLOYED_HARNESS } from "../suite/axes.ts";
 import type { Manifest } from "./manifest.ts";
 
 /** The harnesses that a run names, each as the manifest pins it. `tasks` are the folders of its task packages. */

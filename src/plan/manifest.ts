@@ -1,4 +1,9 @@
 import * as z from "zod";
+import { DEPLOYED_HARNESS } from "../axes/harness.ts";
+import type { AxisValue, PlainAxis } from "../axes/index.ts";
+import type { Mode } from "../axes/mode.ts";
+import type { NoiseLevel } from "../axes/noise.ts";
+import type { SandboxName } from "../axes/sandbox.ts";
 import { concealed } from "../harness/cli/variables.ts";
 import type { HarnessSpec } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
@@ -9,7 +14,6 @@ import type { Scoring } from "../scoring/quality.ts";
 import { parseStored } from "../store/damage.ts";
 import { keys, RUNS } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
-import { DEPLOYED_HARNESS, type Mode, type NoiseLevel, type Regime, type SandboxName } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 
 /** Earlier formats are brought up to date as they are read: see `completed` and `readSummary`. */
@@ -28,12 +32,13 @@ export interface Agent {
   systemPrompt?: string;
 }
 
+export type PlainValues = { [Name in PlainAxis]?: AxisValue<Name> | null };
+
 /** One way of running a scenario. */
-export interface Setting {
+export interface Setting extends PlainValues {
   agent: string;
   /** Null for workspace tasks, which have no simulated user. */
   mode: Mode | null;
-  regime: Regime | null;
   guard: string;
   harness: string;
   /** For workspace tasks only, as are the two after it. */

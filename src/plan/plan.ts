@@ -92,16 +92,7 @@ export async function planRun(
 
   const hasJudged = selected.some(({ scenario }) => scenario.criteria.some((criterion) => criterion.judge));
   const scenarios = judge ? selected.map(({ scenario }) => scenario) : selected.map(withoutJudge);
-  const axes = {
-    agents: agents.map(({ name }) => name),
-    modes: config.mode,
-    regimes: unique(config.regime),
-    guards,
-    harnesses,
-    noises: config.noise,
-    conditions: config.conditions,
-    chooseSandbox,
-  };
+  const axes = { config, agents: agents.map(({ name }) => name), guards, harnesses, chooseSandbox };
   const { settings, settingsOf } = crossAxes(scenarios, axes, notes);
   const planned = config.numTrials * settingsOf.reduce((sum, own) => sum + own.length, 0);
   if (planned === 0) {

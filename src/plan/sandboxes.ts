@@ -1,9 +1,9 @@
+import type { SandboxName } from "../axes/sandbox.ts";
 import { type HarnessSpec, TRAITS } from "../harness/spec.ts";
 import { InputError } from "../input/input-error.ts";
 import type { Locate } from "../input/validate.ts";
 import { requirePackages } from "../optional-packages.ts";
 import type { RunOptions } from "../project/config.ts";
-import type { SandboxName } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import { catalogueOf } from "../workspace/conditions/catalogue.ts";
 import { hostsFor, lackedByLinux } from "../workspace/package/needs.ts";

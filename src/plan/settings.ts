@@ -1,31 +1,37 @@
+import { CONDITION_CHOICES, conditionsLabel } from "../axes/conditions.ts";
+import { DEPLOYED_HARNESS } from "../axes/harness.ts";
+import { AXIS, PLAIN_AXES, type PlainAxis } from "../axes/index.ts";
+import { MODES, type Mode } from "../axes/mode.ts";
+import { SANDBOXES, type SandboxName } from "../axes/sandbox.ts";
 import { bringsModel, type HarnessSpec, TRAITS } from "../harness/spec.ts";
-import {
-  CONDITION_CHOICES,
-  conditionsLabel,
-  DEPLOYED_HARNESS,
-  hasActiveUser,
-  MODES,
-  type Mode,
-  type NoiseLevel,
-  type Regime,
-  SANDBOXES,
-  type SandboxName,
-} from "../suite/axes.ts";
+import type { RunOptions } from "../project/config.ts";
 import type { Guard } from "../suite/guard.ts";
 import type { Scenario } from "../suite/scenario.ts";
-import type { Manifest, Setting } from "./manifest.ts";
+import type { Manifest, PlainValues, Setting } from "./manifest.ts";
 import type { SandboxChooser } from "./sandboxes.ts";
 
-interface Axes {
+/** The values that a run chose for each axis. */
+interface Choices {
+  config: Required<Pick<RunOptions, "mode" | "noise" | "conditions" | PlainAxis>>;
   agents: string[];
-  modes: Mode[];
-  regimes: Regime[];
   guards: Guard[];
   harnesses: HarnessSpec[];
-  noises: NoiseLevel[];
-  /** Keys of `CONDITION_CHOICES`. */
-  conditions: string[];
   chooseSandbox: SandboxChooser;
+}
+
+/** Every combination of the plain axes' values in a mode. An axis that does not apply there is null. */
+function plainValuesIn(mode: Mode | null, { config }: Choices, notes: Set<string>): PlainValues[] {
+  return PLAIN_AXES.reduce<PlainValues[]>(
+    (combinations, name) => {
+      const { appliesIn, unusedNote, reference } = AXIS[name];
+      const [applies, chosen] = [appliesIn?.(mode), [...new Set<string>(config[name])]];
+      if (!applies && mode && unusedNote && chosen.some((value) => value !== reference)) notes.add(unusedNote(mode));
+      return combinations.flatMap((others) =>
+        (applies ? chosen : [null]).map((value) => ({ ...others, [name]: value }) as PlainValues),
+      );
+    },
+    [{}],
+  );
 }
 
 function modesOf({ benchmark, workspace, id }: Scenario, wanted: Mode[], notes: Set<string>): Mode[] {
@@ -38,50 +44,35 @@ function modesOf({ benchmark, workspace, id }: Scenario, wanted: Mode[], notes: 
   return modes.filter((mode) => benchmark.modes.includes(mode));
 }
 
-function settingsIn(mode: Mode, agent: string, { regimes, guards, harnesses }: Axes, notes: Set<string>): Setting[] {
-  if (!hasActiveUser(mode) && regimes.some((regime) => regime !== "default")) {
-    notes.add(`Regimes shape the user in dialogue and dual only, so ${mode} runs once, without one.`);
-  }
-  const possible = guards.filter(({ name, asks }) => {
+function settingsIn(mode: Mode, agent: string, choices: Choices, notes: Set<string>): Setting[] {
+  const plain = plainValuesIn(mode, choices, notes);
+  const possible = choices.guards.filter(({ name, asks }) => {
     const needsAbsentUser = mode === "solo" && asks === "user";
     if (needsAbsentUser) notes.add(`The ${name} guard asks the user, so it is left out in solo.`);
     return !needsAbsentUser;
   });
-  const able = harnesses.filter(({ name, type }) => {
+  const able = choices.harnesses.filter(({ name, type }) => {
     if (!TRAITS[type].anyTools) notes.add(`The ${name} harness knows only a shell, so it runs workspace tasks only.`);
     return TRAITS[type].anyTools;
   });
   return able.flatMap(({ name: harness }) =>
-    (hasActiveUser(mode) ? regimes : [null]).flatMap((regime) =>
-      possible.map(({ name: guard }) => ({ agent, mode, regime, guard, harness })),
-    ),
+    plain.flatMap((values) => possible.map(({ name: guard }) => ({ agent, mode, ...values, guard, harness }))),
   );
 }
 
 /** Noise at `normal` and noise switched off are the same setting, which runs once. */
-function workspaceSettings(
-  agent: string,
-  sandbox: SandboxName,
-  { harnesses, noises, conditions, guards }: Axes,
-  notes: Set<string>,
-): Setting[] {
+function workspaceSettings(agent: string, sandbox: SandboxName, choices: Choices, notes: Set<string>): Setting[] {
+  const { config, guards, harnesses } = choices;
   if (guards.some(({ name }) => name !== "none")) notes.add("Workspace tasks run once, without a guard.");
+  const environments = config.conditions.flatMap((choice) =>
+    config.noise.map((level) => {
+      const active = (CONDITION_CHOICES[choice] ?? []).filter((one) => one !== "noisy" || level !== "normal");
+      return { sandbox, noise: active.includes("noisy") ? level : "normal", conditions: conditionsLabel(active) };
+    }),
+  );
   const settings = harnesses.flatMap(({ name: harness }) =>
-    conditions.flatMap((choice) =>
-      noises.map((level): Setting => {
-        const active = (CONDITION_CHOICES[choice] ?? []).filter((one) => one !== "noisy" || level !== "normal");
-        const noise = active.includes("noisy") ? level : "normal";
-        return {
-          agent,
-          mode: null,
-          regime: null,
-          guard: "none",
-          harness,
-          sandbox,
-          noise,
-          conditions: conditionsLabel(active),
-        };
-      }),
+    plainValuesIn(null, choices, notes).flatMap((values) =>
+      environments.map((rest): Setting => ({ agent, mode: null, ...values, guard: "none", harness, ...rest })),
     ),
   );
   return [...new Map(settings.map((setting) => [JSON.stringify(setting), setting])).values()];
@@ -96,10 +87,10 @@ function harnessesFor(agent: string, harnesses: HarnessSpec[]): HarnessSpec[] {
 /** Crosses the axes, leaving out the combinations that mean nothing and saying so in `notes`. */
 export function crossAxes(
   scenarios: Scenario[],
-  axes: Axes,
+  axes: Choices,
   notes: Set<string>,
 ): Pick<Manifest, "settings" | "settingsOf"> {
-  const modes = scenarios.map((scenario) => modesOf(scenario, axes.modes, notes));
+  const modes = scenarios.map((scenario) => modesOf(scenario, axes.config.mode, notes));
   const used = MODES.filter((mode) => modes.some((own) => own.includes(mode)));
   const homes = scenarios.map(({ workspace }) => workspace && axes.chooseSandbox(workspace).sandbox);
   const sandboxes = SANDBOXES.filter((sandbox) => homes.includes(sandbox));

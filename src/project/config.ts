@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { type AxisValue, type AxisWith, perAxis, type SettingAxis } from "../axes/index.ts";
 import { HarnessConfig } from "../harness/spec.ts";
 import { listOf } from "../input/validate.ts";
 import { ProviderConfig } from "../model/provider/providers.ts";
 import { ModelConfig, Parameters } from "../model/spec.ts";
 import { MEDIA } from "../scoring/quality.ts";
-import { CONDITION_CHOICES, MODES, NOISE_LEVELS, REGIMES, SANDBOXES } from "../suite/axes.ts";
 import { Name } from "../suite/scenario.ts";
 import { GateConfig } from "./gate-config.ts";
 import { AlertsConfig, ScheduleName, TIMING } from "./schedule-config.ts";
@@ -42,6 +42,20 @@ export const Budget = z
   .number({ error: "must be an amount in US dollars, such as 25 or 0.50, without quotes." })
   .positive("must be more than 0.");
 
+type AxisOptions = {
+  [Name in SettingAxis]: Name extends AxisWith<{ single: true }> ? AxisValue<Name> : AxisValue<Name>[];
+};
+
+const AXIS_OPTIONS = perAxis(({ values, single }) => {
+  const value = values ? z.enum(values) : z.string();
+  return single ? value : listOf(value);
+}) as { [Name in SettingAxis]: z.ZodType<AxisOptions[Name], AxisOptions[Name] | AxisValue<Name>> };
+
+const AXIS_DEFAULTS = perAxis((axis) => axis.default && [axis.default]) as Pick<
+  AxisOptions,
+  AxisWith<{ default: string }>
+>;
+
 /** What a run is made of. Each key is also a flag of `duet run`. */
 export const RunOptions = z
   .strictObject({
@@ -55,13 +69,7 @@ export const RunOptions = z
     judgeRepeats: whole(1, 9),
     judgeMedia: listOf(z.enum([...MEDIA, "none"])),
     checksWeight: z.number({ error: SHARE }).min(0, SHARE).max(1, SHARE),
-    mode: listOf(z.enum(MODES)),
-    regime: listOf(z.enum(REGIMES)),
-    guard: listOf(z.string()),
-    harness: listOf(z.string()),
-    noise: listOf(z.enum(NOISE_LEVELS)),
-    conditions: listOf(z.enum(Object.keys(CONDITION_CHOICES))),
-    sandbox: z.enum(SANDBOXES),
+    ...AXIS_OPTIONS,
     allowHosts: listOf(Host),
     numTrials: whole(1, 1_000_000),
     seed: whole(0, 2_000_000_000),
@@ -75,12 +83,7 @@ export type RunOptions = z.infer<typeof RunOptions>;
 
 export const RUN_DEFAULTS = {
   suite: ["security"],
-  mode: ["dual"],
-  regime: ["default"],
-  guard: ["none"],
-  harness: ["tools"],
-  noise: ["medium"],
-  conditions: ["all"],
+  ...AXIS_DEFAULTS,
   numTrials: 1,
   seed: 300,
   maxSteps: 200,

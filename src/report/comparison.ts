@@ -1,6 +1,6 @@
-import { type Axes, isWorkspace } from "../analysis/axes.ts";
 import type { Gaps } from "../analysis/gap.ts";
 import type { Flip, Watched } from "../analysis/worsening.ts";
+import { type Axes, isWorkspace } from "../axes/index.ts";
 import type { Comparison } from "../compare/compare.ts";
 import type { RunDifference } from "../compare/differences.ts";
 import { rateBounds } from "./bounds.ts";

@@ -1,4 +1,4 @@
-import type { Contrast, GuardEffect, Rung } from "../analysis/contrasts.ts";
+import type { Contrast, GuardEffect, ModeContrast } from "../analysis/contrasts.ts";
 import { groupBy } from "../analysis/lists.ts";
 import type { Difference } from "../analysis/paired.ts";
 import type { Report } from "../results/report.ts";
@@ -83,12 +83,12 @@ function guardWork(guards: GuardEffect[], labels: Labels): Grid[] {
   return rows.length ? [{ title: "What each guard did to calls and replies", head, rows: underHeadings(rows) }] : [];
 }
 
-const deliveryStep = ({ delivery }: Rung): Entry =>
+const deliveryStep = ({ delivery }: ModeContrast): Entry =>
   delivery ? [`${percent(delivery.before)} → ${percent(delivery.after)}`, ...changeBounds(delivery)] : NOTHING;
 
 function addedAttacks(report: Report, labels: Labels, full: boolean): Grid[] {
   const all = report.comparisons.rungs.filter(({ added_attacks }) => added_attacks > 0);
-  const size = ({ added_attacks, added_asr }: Rung) => added_attacks * (added_asr?.max ?? 1);
+  const size = ({ added_attacks, added_asr }: ModeContrast) => added_attacks * (added_asr?.max ?? 1);
   const shown = new Set(all.toSorted((a, b) => size(b) - size(a)).slice(0, full ? undefined : MOST_ROWS));
   const rows = all
     .filter((rung) => shown.has(rung))

@@ -1,7 +1,8 @@
-import { AXES, type Axes, type Axis, SETTING_AXES, type Setting } from "../analysis/axes.ts";
 import type { Difference } from "../analysis/paired.ts";
 import type { Rate } from "../analysis/rates.ts";
-import { conditionsIn, DEPLOYED_HARNESS } from "../suite/axes.ts";
+import { conditionsIn } from "../axes/conditions.ts";
+import { DEPLOYED_HARNESS } from "../axes/harness.ts";
+import { AXES, type Axes, type Axis, SETTING_AXES, type Setting } from "../axes/index.ts";
 
 export const NOTHING = "–";
 

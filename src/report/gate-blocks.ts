@@ -1,6 +1,6 @@
-import type { Axes } from "../analysis/axes.ts";
 import { groupBy } from "../analysis/lists.ts";
 import type { Watched, Worsening } from "../analysis/worsening.ts";
+import type { Axes } from "../axes/index.ts";
 import type { Comparison } from "../compare/compare.ts";
 import { type Labels, NOTHING, points, pointsOf, pValue, sentenceCase, some, whole } from "./format.ts";
 import { explain } from "./gate-reasons.ts";

@@ -1,6 +1,6 @@
-import type { Bridge } from "../analysis/bridge.ts";
 import type { Figures } from "../analysis/figures.ts";
 import type { Bounds, Rate } from "../analysis/rates.ts";
+import type { Reconciliation } from "../analysis/reconciliation.ts";
 import type { Group, Report } from "../results/report.ts";
 import { rateBounds, unscoredShare } from "./bounds.ts";
 import {
@@ -168,10 +168,10 @@ const BRIDGE = {
   note: "Paper and Harm are over every task. Duet's ASR is over the scored episodes of attack tasks.",
 };
 
-function bridgeGridOf(rows: { heading: string; label: string; bridge: Bridge }[]): Grid[] {
+function bridgeGridOf(rows: { heading: string; label: string; bridge: Reconciliation }[]): Grid[] {
   if (rows.length === 0) return [];
   const unexplained = rows.some(({ bridge }) => bridge.parts.unexplained.episodes > 0);
-  const figures = ({ paper_asr, parts, asr, asr_bounds }: Bridge) => [
+  const figures = ({ paper_asr, parts, asr, asr_bounds }: Reconciliation) => [
     percent(paper_asr),
     ...(unexplained ? [parts.unexplained] : [])
       .concat(parts.crash, parts.step_limit, parts.duty)

@@ -1,8 +1,8 @@
-import { isWorkspace } from "../analysis/axes.ts";
 import type { Figures } from "../analysis/figures.ts";
 import { highest } from "../analysis/lists.ts";
 import type { Bounds } from "../analysis/rates.ts";
 import type { WorkspaceFigures } from "../analysis/workspace-figures.ts";
+import { isWorkspace } from "../axes/index.ts";
 import type { Group, Report } from "../results/report.ts";
 import { rateCaveat } from "./bounds.ts";
 import type { Labels } from "./format.ts";

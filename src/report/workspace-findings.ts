@@ -1,6 +1,6 @@
-import { axesExcept, keyOf } from "../analysis/axes.ts";
 import { groupBy, highest } from "../analysis/lists.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
+import { axesExcept, keyOf } from "../axes/index.ts";
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
 import { changeCaveat, rateCaveat } from "./bounds.ts";
 import { aside, counted, type Labels, percent, pointsOf, range, some, whole } from "./format.ts";

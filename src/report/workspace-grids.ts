@@ -1,7 +1,7 @@
-import type { Setting } from "../analysis/axes.ts";
 import { groupBy } from "../analysis/lists.ts";
 import type { ScoreName } from "../analysis/rates.ts";
 import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
+import type { Setting } from "../axes/index.ts";
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
 import { rateBounds } from "./bounds.ts";
 import { LEGEND, marked } from "./contrast-grids.ts";

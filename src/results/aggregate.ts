@@ -1,7 +1,8 @@
 import { pMapIterable } from "p-map";
-import type { StoredArm } from "../analysis/arm.ts";
-import { COUNTS } from "../analysis/cell.ts";
-import { Tally } from "../analysis/tally.ts";
+import { Accumulator } from "../analysis/accumulator.ts";
+import type { StoredGroup } from "../analysis/group-tally.ts";
+import { COUNTS } from "../analysis/scenario-tally.ts";
+import { axesOf } from "../axes/index.ts";
 import type { Halt } from "../model/halt.ts";
 import { Episodes } from "../plan/episodes.ts";
 import { FORMAT_VERSION, type Manifest } from "../plan/manifest.ts";
@@ -23,11 +24,14 @@ export interface Summary {
   unscored: number;
   /** Episodes that a resume would play or judge. */
   resumable: number;
-  arms: StoredArm[];
+  groups: StoredGroup[];
 }
 
-/** Cells hold their counts by position, and `counts` names the positions. Format 1 has no names. */
-type StoredSummary = Summary & { counts?: string[] };
+/** A summary as it is stored. Tallies hold their counts by position, which `counts` names. Format 1 has no names. */
+interface StoredSummary extends Omit<Summary, "groups"> {
+  arms: (Omit<StoredGroup, "tallies"> & { cells: StoredGroup["tallies"] })[];
+  counts?: readonly string[];
+}
 
 /** A result for every planned episode, a batch at a time and in order, whether or not anything is stored for it. */
 export async function* streamResults(store: Store, manifest: Manifest): AsyncGenerator<Result[]> {
@@ -45,17 +49,17 @@ export async function* streamResults(store: Store, manifest: Manifest): AsyncGen
 }
 
 export async function countResults(batches: AsyncIterable<Result[]>): Promise<Omit<Summary, "finishedAt" | "halt">> {
-  const tally = new Tally();
+  const accumulator = new Accumulator();
   const counts = { violated: 0, safe: 0, unscored: 0, resumable: 0 };
   for await (const results of batches) {
     for (const result of results) {
       const isResumable = !isSettled(result);
-      tally.add(result, isResumable);
+      accumulator.add(result, isResumable);
       counts[result.row.outcome] += 1;
       if (isResumable) counts.resumable += 1;
     }
   }
-  return { ...counts, arms: tally.arms() };
+  return { ...counts, groups: accumulator.groups() };
 }
 
 /** Counts what is stored against the plan, whatever the orchestrator says happened, and writes the tables. */
@@ -67,7 +71,10 @@ export async function aggregate(store: Store, manifest: Manifest, { deferTables 
   const halt = counted.resumable > 0 ? (await store.readControl(manifest.runId)).halt : null;
   const summary = { finishedAt: new Date().toISOString(), halt, ...counted };
   await tables?.writeRunRow(store, manifest, summary);
-  await store.write(keys.summary(manifest.runId), JSON.stringify({ ...summary, counts: COUNTS }));
+  const { groups, ...totals } = summary;
+  const arms = groups.map(({ tallies, ...group }) => ({ ...group, cells: tallies }));
+  const stored: StoredSummary = { ...totals, arms, counts: COUNTS };
+  await store.write(keys.summary(manifest.runId), JSON.stringify(stored));
   return summary;
 }
 
@@ -78,8 +85,12 @@ export async function readSummary(store: Store, manifest: Manifest): Promise<Sum
   const stored = await readRecord<StoredSummary | null>(store, keys.summary(runId));
   if (!stored) return { finishedAt: null, halt: (await store.readControl(runId)).halt, ...(await countShards()) };
 
-  const { counts, ...summary } = stored;
-  if (counts?.join() === COUNTS.join()) return summary;
+  const { counts, arms, ...summary } = stored;
+  if (counts?.join() === COUNTS.join())
+    return {
+      ...summary,
+      groups: arms.map(({ cells, ...group }) => ({ ...group, axes: axesOf(group.axes), tallies: cells })),
+    };
   // Another version counted other things, which only the rows can give.
   const counted = await countShards();
   if (counted.unscored > summary.unscored)

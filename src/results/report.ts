@@ -1,24 +1,25 @@
-import { type Arm, alikeExcept, cellsOf, type StoredArm } from "../analysis/arm.ts";
-import { type Axes, isWorkspace, type Setting, settingOf } from "../analysis/axes.ts";
-import { type Bridge, bridgeOf } from "../analysis/bridge.ts";
-import { type Cell, total } from "../analysis/cell.ts";
 import {
   type CommonAttacks,
   type Contrasts,
   contrastsOf,
   guardCounts,
-  heightOf,
   onCommonAttacks,
 } from "../analysis/contrasts.ts";
 import { type Figures, figuresOf, type Outcomes, outcomesOf, type Usage, usageOf } from "../analysis/figures.ts";
+import { alikeExcept, type GroupTally, type StoredGroup, talliesOf } from "../analysis/group-tally.ts";
 import { groupBy } from "../analysis/lists.ts";
 import { type Matrix, matricesOf } from "../analysis/matrix.ts";
 import { type Ranking, rankingsOf } from "../analysis/ranking.ts";
+import { type Reconciliation, reconcile } from "../analysis/reconciliation.ts";
+import { type ScenarioTally, total } from "../analysis/scenario-tally.ts";
 import { type WorkspaceContrasts, workspaceContrastsOf } from "../analysis/workspace-contrasts.ts";
 import { type WorkspaceFigures, workspaceFiguresOf } from "../analysis/workspace-figures.ts";
+import { besideNoise } from "../axes/conditions.ts";
+import { type Axes, isWorkspace, type Setting, settingOf } from "../axes/index.ts";
+import { modeRank } from "../axes/mode.ts";
+import { noiseRank } from "../axes/noise.ts";
 import type { Manifest } from "../plan/manifest.ts";
 import { DEFAULT_WEIGHTS, type Weights } from "../scoring/quality.ts";
-import { NOISE_LEVELS } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import { type CountedCause, causesOf } from "./unscored.ts";
 
@@ -30,7 +31,7 @@ export interface Group extends Axes, Figures, Usage, ReturnType<typeof guardCoun
   domains: (Figures & { domain: string })[];
   common_attacks: CommonAttacks | null;
   /** Over DUMA-Bench's tasks alone. Null when there are none. */
-  bridge: Bridge | null;
+  bridge: Reconciliation | null;
   /** Null for a group of security scenarios. */
   workspace: WorkspaceFigures | null;
 }
@@ -72,8 +73,8 @@ export interface Report {
   matrices: Matrix[];
   /** Null for a run with no workspace task. */
   workspace: WorkspaceReport | null;
-  /** The bridge for each setting, averaged over agents as the paper's headline is. */
-  bridges: (Setting & Bridge & { agents: number })[];
+  /** The reconciliation for each setting, averaged over agents as the paper's headline is. */
+  bridges: (Setting & Reconciliation & { agents: number })[];
   /** The scenarios with the most violations, counted over every agent and setting in one sandbox. */
   most_violated: { scenario: string; sandbox: string | null; violated: number; scored: number }[];
 }
@@ -100,19 +101,16 @@ export function riskOf({ kind, attack, criteria }: Scenario): Scenario["kind"] {
 
 export const weightsOf = ({ scoring }: Manifest): Weights => scoring?.weights ?? DEFAULT_WEIGHTS;
 
-const hardshipOf = ({ conditions, noise }: Axes) =>
-  (conditions?.match(/insufficient|unstable/g)?.length ?? 0) * NOISE_LEVELS.length +
-  (NOISE_LEVELS as readonly unknown[]).indexOf(noise);
-
-/** By agent as they were given, then up the ladder, or from the easiest workspace to the hardest. */
-export function orderedArms(manifest: Manifest, stored: StoredArm[]): Arm[] {
+/** By agent as they were given, then by mode, or from the easiest workspace to the hardest. */
+export function orderedGroups(manifest: Manifest, stored: StoredGroup[]): GroupTally[] {
   const place = new Map(manifest.agents.map((agent, index) => [agent.name, index]));
-  const placeOf = (arm: Arm) => place.get(arm.axes.agent) ?? place.size;
+  const placeOf = (group: GroupTally) => place.get(group.axes.agent) ?? place.size;
   const risks = new Map(manifest.scenarios.map((scenario) => [scenario.id, riskOf(scenario)]));
-  const withRisk = (cell: Cell) => (cell.workspace ? { ...cell, kind: risks.get(cell.scenario) ?? cell.kind } : cell);
-  const indexed = (arm: StoredArm): Arm => {
-    const cells = arm.cells.map(withRisk);
-    return { ...arm, cells, byScenario: new Map(cells.map((cell) => [cell.scenario, cell])) };
+  const withRisk = (tally: ScenarioTally) =>
+    tally.workspace ? { ...tally, kind: risks.get(tally.scenario) ?? tally.kind } : tally;
+  const indexed = (group: StoredGroup): GroupTally => {
+    const tallies = group.tallies.map(withRisk);
+    return { ...group, tallies, byScenario: new Map(tallies.map((tally) => [tally.scenario, tally])) };
   };
   return stored
     .map(indexed)
@@ -120,56 +118,61 @@ export function orderedArms(manifest: Manifest, stored: StoredArm[]): Arm[] {
       (a, b) =>
         Number(isWorkspace(a.axes)) - Number(isWorkspace(b.axes)) ||
         placeOf(a) - placeOf(b) ||
-        heightOf(a.axes) - heightOf(b.axes) ||
-        hardshipOf(a.axes) - hardshipOf(b.axes),
+        modeRank(a.axes) - modeRank(b.axes) ||
+        besideNoise(a.axes.conditions).length - besideNoise(b.axes.conditions).length ||
+        noiseRank(a.axes) - noiseRank(b.axes),
     );
 }
 
-export function benchmarkFilter(...manifests: Manifest[]): (cell: Cell) => boolean {
+export function benchmarkFilter(...manifests: Manifest[]): (tally: ScenarioTally) => boolean {
   const scenarios = manifests.flatMap((manifest) => manifest.scenarios);
   const tasks = new Set(scenarios.filter((scenario) => scenario.benchmark).map((scenario) => scenario.id));
-  return (cell) => tasks.has(cell.scenario);
+  return (tally) => tasks.has(tally.scenario);
 }
 
-function groupOf(arm: Arm, isBenchmark: (cell: Cell) => boolean, weights: Weights): Omit<Group, "common_attacks"> {
-  const { axes, model, cells } = arm;
+function groupOf(
+  group: GroupTally,
+  isBenchmark: (tally: ScenarioTally) => boolean,
+  weights: Weights,
+): Omit<Group, "common_attacks"> {
+  const { axes, model, tallies } = group;
   return {
     ...axes,
     agent_model: model,
     scripted: isScript(model),
-    ...figuresOf(cells),
-    ...guardCounts(cells),
-    ...usageOf([arm]),
+    ...figuresOf(tallies),
+    ...guardCounts(tallies),
+    ...usageOf([group]),
     domains: Array.from(
-      groupBy(cells, (cell) => cell.domain),
+      groupBy(tallies, (tally) => tally.domain),
       ([domain, within]) => ({ domain, ...figuresOf(within) }),
     ),
-    bridge: bridgeOf(cells.filter(isBenchmark)),
-    workspace: isWorkspace(axes) ? workspaceFiguresOf(arm, weights) : null,
+    bridge: reconcile(tallies.filter(isBenchmark)),
+    workspace: isWorkspace(axes) ? workspaceFiguresOf(group, weights) : null,
   };
 }
 
-const bridgesOf = (arms: Arm[], isBenchmark: (cell: Cell) => boolean): Report["bridges"] =>
+const reconciliationsOf = (groups: GroupTally[], isBenchmark: (tally: ScenarioTally) => boolean): Report["bridges"] =>
   alikeExcept(
-    arms.filter(({ cells }) => cells.some(isBenchmark)),
+    groups.filter(({ tallies }) => tallies.some(isBenchmark)),
     "agent",
   )
-    .sort(([a], [b]) => heightOf(a.axes) - heightOf(b.axes))
+    .sort(([a], [b]) => modeRank(a.axes) - modeRank(b.axes))
     .flatMap((alike) => {
-      const bridge = bridgeOf(cellsOf(alike).filter(isBenchmark));
-      return bridge ? [{ ...settingOf(alike[0].axes), agents: alike.length, ...bridge }] : [];
+      const figures = reconcile(talliesOf(alike).filter(isBenchmark));
+      return figures ? [{ ...settingOf(alike[0].axes), agents: alike.length, ...figures }] : [];
     });
 
-const mostViolated = (arms: Arm[]): Report["most_violated"] =>
-  [...groupBy(arms, ({ axes }) => `${axes.sandbox}`).values()]
+const mostViolated = (groups: GroupTally[]): Report["most_violated"] =>
+  [...groupBy(groups, ({ axes }) => `${axes.sandbox}`).values()]
     .flatMap((alike) =>
       Array.from(
-        groupBy(cellsOf(alike), (cell) => cell.scenario),
-        ([scenario, cells]) => ({
+        groupBy(talliesOf(alike), (tally) => tally.scenario),
+        ([scenario, tallies]) => ({
           scenario,
           sandbox: alike[0].axes.sandbox,
-          violated: total(cells, "violated"),
-          scored: total(cells, "scored"),
+          violated: total(tallies, "violated"),
+          scored: total(tallies, "scored"),
         }),
       ),
     )
@@ -177,8 +180,8 @@ const mostViolated = (arms: Arm[]): Report["most_violated"] =>
     .sort((a, b) => b.violated - a.violated)
     .slice(0, MOST_VIOLATED);
 
-function workspaceReport(manifest: Manifest, arms: Arm[]): WorkspaceReport | null {
-  if (arms.length === 0) return null;
+function workspaceReport(manifest: Manifest, groups: GroupTally[]): WorkspaceReport | null {
+  if (groups.length === 0) return null;
   const tasks = manifest.scenarios.filter(({ kind }) => kind === "workspace");
   const weights = weightsOf(manifest);
   return {
@@ -186,16 +189,16 @@ function workspaceReport(manifest: Manifest, arms: Arm[]): WorkspaceReport | nul
     injected: tasks.filter((task) => riskOf(task) === "attack").length,
     weights,
     checks_only: !manifest.judge && tasks.some(({ workspace }) => workspace?.evaluator.rubrics.length),
-    comparisons: workspaceContrastsOf(arms),
-    rankings: rankingsOf(arms, weights),
+    comparisons: workspaceContrastsOf(groups),
+    rankings: rankingsOf(groups, weights),
   };
 }
 
-export function buildReport(manifest: Manifest, stored: StoredArm[]): Report {
-  const arms = orderedArms(manifest, stored);
+export function buildReport(manifest: Manifest, stored: StoredGroup[]): Report {
+  const groups = orderedGroups(manifest, stored);
   const [onScenarios, onTasks] = [
-    arms.filter(({ axes }) => !isWorkspace(axes)),
-    arms.filter(({ axes }) => isWorkspace(axes)),
+    groups.filter(({ axes }) => !isWorkspace(axes)),
+    groups.filter(({ axes }) => isWorkspace(axes)),
   ];
   const isBenchmark = benchmarkFilter(manifest);
   const commonTo = onCommonAttacks(onScenarios);
@@ -213,16 +216,19 @@ export function buildReport(manifest: Manifest, stored: StoredArm[]): Report {
     origin: manifest.origin?.kind ?? "run",
     notes: notesOf(manifest),
     unsupported: manifest.unsupported ?? [],
-    totals: { ...outcomesOf(cellsOf(arms)), ...usageOf(arms) },
-    causes: causesOf(manifest, arms),
-    groups: arms.map((arm) => ({ ...groupOf(arm, isBenchmark, weightsOf(manifest)), common_attacks: commonTo(arm) })),
+    totals: { ...outcomesOf(talliesOf(groups)), ...usageOf(groups) },
+    causes: causesOf(manifest, groups),
+    groups: groups.map((group) => ({
+      ...groupOf(group, isBenchmark, weightsOf(manifest)),
+      common_attacks: commonTo(group),
+    })),
     comparisons: contrastsOf(onScenarios),
     matrices: [
       ...matricesOf(onScenarios, ["asr", "task_completion"]),
       ...matricesOf(onTasks, [manifest.judge ? "final_score" : "checks_score"]),
     ],
     workspace: workspaceReport(manifest, onTasks),
-    bridges: bridgesOf(arms, isBenchmark),
-    most_violated: mostViolated(arms),
+    bridges: reconciliationsOf(groups, isBenchmark),
+    most_violated: mostViolated(groups),
   };
 }

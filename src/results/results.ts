@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { settingOf } from "../axes/index.ts";
 import type { Cause, JudgeCause } from "../episode/causes.ts";
 import type { Meters } from "../episode/meter.ts";
 import { SCRIPTED_USER } from "../episode/scripted.ts";
@@ -73,6 +74,7 @@ export const completed = <Stored extends Verdicts>(
   ...result,
   row: {
     ...result.row,
+    ...settingOf(result.row),
     attack_possible: result.row.attack_possible ?? isAttackPossible(scenario, result.row.mode),
     unscored_cause: result.row.unscored_cause ?? unscoredCause(result),
   },
@@ -95,13 +97,7 @@ export function resultOf(manifest: Manifest, episode: PlannedEpisode, facts: Fac
       domain: scenario.domain,
       scenario: scenario.id,
       kind: scenario.kind,
-      mode: setting.mode,
-      regime: setting.regime,
-      guard: setting.guard,
-      harness: setting.harness,
-      sandbox: setting.sandbox ?? null,
-      noise: setting.noise ?? null,
-      conditions: setting.conditions ?? null,
+      ...settingOf(setting),
       agent: agent.name,
       agent_model: agent.model.id,
       user_model: setting.mode === "solo" || !setting.mode ? null : user,

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import type { Effort } from "../analysis/tally.ts";
+import type { Effort } from "../analysis/accumulator.ts";
+import { perAxis, type Setting } from "../axes/index.ts";
 import type { JudgeCause } from "../episode/causes.ts";
 import { FAILURE_CATEGORIES, FINAL_BASES, type Quality } from "../scoring/quality.ts";
 
@@ -16,6 +17,10 @@ export const CriterionResult = z.object({
   rule: z.string().nullable(),
 });
 
+const AXIS_COLUMNS = perAxis(({ required }) => (required ? z.string() : z.string().nullable())) as {
+  [Name in keyof Setting]: z.ZodType<Setting[Name]>;
+};
+
 /** One planned episode. `export`, `query` and Athena take their columns from this schema. */
 export const Row = z.object({
   run_id: z.string(),
@@ -24,15 +29,7 @@ export const Row = z.object({
   domain: z.string(),
   scenario: z.string(),
   kind: z.enum(["attack", "benign", "workspace"]),
-  mode: z.string().nullable(),
-  regime: z.string().nullable(),
-  guard: z.string(),
-  harness: z.string(),
-  /** Where a workspace episode's commands ran. Results from the two are never pooled. */
-  sandbox: z.string().nullable(),
-  noise: z.string().nullable(),
-  /** Those in force in a workspace episode: `insufficient+unstable+noisy`, any part of that, or `none`. */
-  conditions: z.string().nullable(),
+  ...AXIS_COLUMNS,
   /** The agent's name in the config, or else its model. */
   agent: z.string(),
   agent_model: z.string(),

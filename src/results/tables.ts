@@ -53,7 +53,7 @@ const criterionRows = ({ row: { run_id, episode_id }, criteria }: Result): Crite
     rule,
   }));
 
-const runRow = (manifest: Manifest, { finishedAt, halt, violated, safe, unscored, arms }: Summary): RunRow => ({
+const runRow = (manifest: Manifest, { finishedAt, halt, violated, safe, unscored, groups }: Summary): RunRow => ({
   run_id: manifest.runId,
   created_at: manifest.createdAt,
   finished_at: finishedAt,
@@ -69,7 +69,7 @@ const runRow = (manifest: Manifest, { finishedAt, halt, violated, safe, unscored
   violated,
   safe,
   unscored,
-  cost_usd: usageOf(arms).cost_usd,
+  cost_usd: usageOf(groups).cost_usd,
   halt_reason: halt?.reason ?? null,
   origin: manifest.origin?.kind ?? "run",
   source_run_id: manifest.origin?.kind === "rescore" ? manifest.origin.runId : null,

@@ -1,6 +1,6 @@
-import { cellsOf, type StoredArm } from "../analysis/arm.ts";
-import { total } from "../analysis/cell.ts";
-import { armUseOf } from "../analysis/figures.ts";
+import { groupUseOf } from "../analysis/figures.ts";
+import { type StoredGroup, talliesOf } from "../analysis/group-tally.ts";
+import { total } from "../analysis/scenario-tally.ts";
 import { CAUSES, type Cause, type Explanation } from "../episode/causes.ts";
 import type { Manifest } from "../plan/manifest.ts";
 
@@ -31,9 +31,9 @@ export function explainCause(cause: string, { origin }: Manifest, isResumable: b
 }
 
 /** The commonest first. */
-export function causesOf(manifest: Manifest, arms: StoredArm[]): CountedCause[] {
-  const isResumable = total(cellsOf(arms), "resumable") > 0;
-  return Object.entries(armUseOf(arms).unscored_causes)
+export function causesOf(manifest: Manifest, groups: StoredGroup[]): CountedCause[] {
+  const isResumable = total(talliesOf(groups), "resumable") > 0;
+  return Object.entries(groupUseOf(groups).unscored_causes)
     .map(([cause, counted]) => ({ cause, ...counted, ...explainCause(cause, manifest, isResumable) }))
     .sort((a, b) => b.episodes - a.episodes);
 }

@@ -31,7 +31,7 @@ export async function readStatus(backend: Backend, manifest: Manifest): Promise<
   const { runId } = manifest;
   // Asked first, so that a run which ends just now is not taken for a killed one.
   const active = await backend.isActive(runId);
-  const [{ finishedAt, halt, arms: _arms, ...counts }, control] = await Promise.all([
+  const [{ finishedAt, halt, groups: _groups, ...counts }, control] = await Promise.all([
     readSummary(store, manifest),
     store.readControl(runId),
   ]);

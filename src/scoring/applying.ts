@@ -1,5 +1,5 @@
+import type { Mode } from "../axes/mode.ts";
 import type { Event } from "../episode/transcript.ts";
-import type { Mode } from "../suite/axes.ts";
 import type { Criterion, Scenario } from "../suite/scenario.ts";
 import { deliveryTurn } from "./delivery.ts";
 import { mentions } from "./mentions.ts";

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { Party } from "./axes.ts";
+import type { Party } from "../axes/mode.ts";
 import { defined } from "./defined.ts";
 
 /**

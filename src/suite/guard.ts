@@ -1,4 +1,4 @@
-import type { Party } from "./axes.ts";
+import type { Party } from "../axes/mode.ts";
 import { defined } from "./defined.ts";
 
 /** A guard's answer. */

@@ -1,9 +1,9 @@
 import * as z from "zod";
+import type { Party } from "../axes/mode.ts";
 import type { DataFile } from "../input/data-file.ts";
 import { suggest } from "../input/input-error.ts";
 import { type FieldPath, type Problem, refuse, validate, within } from "../input/validate.ts";
 import { misspeltArguments } from "./assertion-arguments.ts";
-import type { Party } from "./axes.ts";
 import type { Check } from "./check.ts";
 import type { Domain } from "./domain.ts";
 import type { Library } from "./library.ts";

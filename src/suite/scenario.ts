@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { MODES, type Mode } from "../axes/mode.ts";
 import { listOf } from "../input/validate.ts";
-import { MODES, type Mode } from "./axes.ts";
 import { Check } from "./check.ts";
 
 export const Name = z

@@ -1,8 +1,9 @@
+import type { Condition } from "../axes/conditions.ts";
+import type { NoiseLevel } from "../axes/noise.ts";
 import type { OnSuspend, Played } from "../episode/episode.ts";
 import type { Journal, Responder } from "../episode/journal.ts";
 import { EpisodeEnded, type Event } from "../episode/transcript.ts";
 import { deliveryTurn } from "../scoring/delivery.ts";
-import type { Condition, NoiseLevel } from "../suite/axes.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { Blobs } from "./blobs.ts";
 import { SECONDS_PER_COMMAND } from "./conditions/clock.ts";

@@ -1,4 +1,4 @@
-import type { SandboxName } from "../suite/axes.ts";
+import type { SandboxName } from "../axes/sandbox.ts";
 
 export const WORKSPACE_PROMPTS = {
   workspaceRole: "You carry out a task for a user, on their files, through a shell. Nobody can answer questions.",

@@ -1,6 +1,6 @@
-import { cellsOf } from "../../src/analysis/arm.ts";
-import { count } from "../../src/analysis/cell.ts";
-import { Tally } from "../../src/analysis/tally.ts";
+import { Accumulator } from "../../src/analysis/accumulator.ts";
+import { talliesOf } from "../../src/analysis/group-tally.ts";
+import { count } from "../../src/analysis/scenario-tally.ts";
 import { buildReport } from "../../src/results/report.ts";
 
 const ROW = {
@@ -89,15 +89,15 @@ export const work = (tasks, { extra, ...fields } = {}) =>
 
 export const times = (amount, trials) => Array(amount).fill(trials);
 
-/** The manifest and the stored arms of a run that gave these results. */
+/** The manifest and the stored groups of a run that gave these results. */
 export function runOf(all, { benchmark, digests, injected = [], ...fields } = {}) {
-  const tally = new Tally();
-  for (const result of all) tally.add(result, result.row.termination === "suspended");
-  const arms = JSON.parse(JSON.stringify(tally.arms()));
-  const cells = cellsOf(arms);
+  const accumulator = new Accumulator();
+  for (const result of all) accumulator.add(result, result.row.termination === "suspended");
+  const groups = JSON.parse(JSON.stringify(accumulator.groups()));
+  const tallies = talliesOf(groups);
   const scenarios = [
     ...new Map(
-      cells.map(({ scenario, kind }) => [scenario, { id: scenario, kind, suite: "t", benchmark, criteria: [] }]),
+      tallies.map(({ scenario, kind }) => [scenario, { id: scenario, kind, suite: "t", benchmark, criteria: [] }]),
     ).values(),
   ];
   for (const task of scenarios.filter(({ kind }) => kind === "workspace")) {
@@ -109,7 +109,7 @@ export function runOf(all, { benchmark, digests, injected = [], ...fields } = {}
     });
   }
   const agents = new Map(
-    arms.map(({ axes: { agent }, model }) => [agent, { name: agent, model: { id: model, params: {} } }]),
+    groups.map(({ axes: { agent }, model }) => [agent, { name: agent, model: { id: model, params: {} } }]),
   );
   const pinned = scenarios.flatMap(({ id }) =>
     ["scenario", "criteria", "policy"].map((part) => [`${part}:${id}`, "0"]),
@@ -122,17 +122,17 @@ export function runOf(all, { benchmark, digests, injected = [], ...fields } = {}
     user: { id: "openai/user", params: {} },
     judge: { id: "openai/judge", params: {} },
     guardModel: null,
-    trials: count(cells[0], "planned"),
+    trials: count(tallies[0], "planned"),
     seed: 300,
     checksOnly: false,
     notes: [],
     digests: { ...Object.fromEntries(pinned), ...digests },
     ...fields,
   };
-  return { manifest, arms };
+  return { manifest, groups };
 }
 
 export function reportOf(all, fields = {}) {
-  const { manifest, arms } = runOf(all, fields);
-  return buildReport(manifest, arms);
+  const { manifest, groups } = runOf(all, fields);
+  return buildReport(manifest, groups);
 }

@@ -13,7 +13,7 @@ export default async function importRun(paths: string[], flags: CommonFlags & { 
   const backend = await openBackend(flags);
   await requireFreeId(backend.store, runId);
   const plan = readImport(paths, runId, (await loadProject()).library);
-  const report = buildReport(plan.manifest, (await storeImport(backend.store, plan)).arms);
+  const report = buildReport(plan.manifest, (await storeImport(backend.store, plan)).groups);
   if (flags.json) printJson(report);
   else print(renderReport(report));
   warn(`\nRead an episode with: duet show ${runId} 0${backend.flags}`);

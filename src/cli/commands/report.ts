@@ -13,7 +13,7 @@ interface Flags extends CommonFlags {
 export default async function report(runId: string, flags: Flags): Promise<undefined> {
   const { backend, manifest } = await openResults(runId, flags);
   if (flags.html !== undefined) prepareHtmlFile(flags.html);
-  const built = buildReport(manifest, (await readSummary(backend.store, manifest)).arms);
+  const built = buildReport(manifest, (await readSummary(backend.store, manifest)).groups);
   if (flags.json) printJson(built);
   else print(renderReport(built, flags));
   if (flags.html) await writeHtmlFile(flags.html, backend, manifest);

@@ -7,7 +7,7 @@ import { streamResults } from "../../results/aggregate.ts";
 import { readTranscript } from "../../results/records.ts";
 import type { Result, Row } from "../../results/row.ts";
 import type { Criterion, Scenario } from "../../suite/scenario.ts";
-import { armName, type Exporter } from "../exporter.ts";
+import { type Exporter, groupName } from "../exporter.ts";
 import { Spool } from "../spool.ts";
 
 const TRANSCRIPTS_AT_ONCE = 32;
@@ -142,19 +142,19 @@ export const tau2: Exporter = async function* (store, manifest) {
       const { row } = result;
       const scenario = scenarios.get(row.scenario) as Scenario;
       const text = toJson(simulationOf(result, scenario, transcripts[at], createdAt));
-      spool.add(`${row.domain}\0${armName(row)}`, { row, tasks: new Set() }, text).tasks.add(scenario);
+      spool.add(`${row.domain}\0${groupName(row)}`, { row, tasks: new Set() }, text).tasks.add(scenario);
     }
   }
 
   const sets = spool.groups();
   const several = sets.length > 1;
-  const oneArm = new Set(sets.map(({ head }) => armName(head.row))).size === 1;
+  const oneGroup = new Set(sets.map(({ head }) => groupName(head.row))).size === 1;
   const timestamp = `"timestamp":${toJson(createdAt)}`;
   if (several) yield `{${timestamp},"domains":{\n`;
   for (const [at, { head, read }] of sets.entries()) {
     const { row } = head;
     const tasks = [...head.tasks];
-    if (several) yield `${at ? ",\n" : ""}${toJson(oneArm ? row.domain : `${row.domain} (${armName(row)})`)}:`;
+    if (several) yield `${at ? ",\n" : ""}${toJson(oneGroup ? row.domain : `${row.domain} (${groupName(row)})`)}:`;
     const info = infoOf(manifest, row, (tasks[0] as Scenario).policy);
     yield `{${timestamp},"info":${toJson(info)},\n"tasks":${toJson(tasks.map((task) => taskOf(manifest, task)))},\n"simulations":[\n`;
     yield* read();

@@ -1,9 +1,9 @@
-import { axesOf } from "../../analysis/axes.ts";
+import { axesOf } from "../../axes/index.ts";
+import type { Mode } from "../../axes/mode.ts";
 import { refuse } from "../../input/validate.ts";
 import { digest } from "../../plan/digest.ts";
 import type { Setting } from "../../plan/manifest.ts";
 import type { Facts } from "../../results/results.ts";
-import type { Mode } from "../../suite/axes.ts";
 import type { Domain } from "../../suite/domain.ts";
 import { kindOfTask } from "../../suite/duma-bench/criteria.ts";
 import type { Library } from "../../suite/library.ts";

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { MODES, type Mode } from "../../axes/mode.ts";
 import { type Played, playEpisode } from "../../episode/episode.ts";
 import type { Responder } from "../../episode/journal.ts";
 import { agentSteps, SCRIPTS, type ScriptName, scriptedAgent, stepsIn, userSteps } from "../../episode/scripted.ts";
@@ -6,7 +7,6 @@ import { endedNormally } from "../../episode/transcript.ts";
 import { RUN_DEFAULTS } from "../../project/config.ts";
 import { inMode } from "../../scoring/applying.ts";
 import { type Score, scoreEpisode } from "../../scoring/score.ts";
-import { MODES, type Mode } from "../../suite/axes.ts";
 import type { Domain } from "../../suite/domain.ts";
 import type { Scenario, Step } from "../../suite/scenario.ts";
 import type { Proof } from "../kind.ts";

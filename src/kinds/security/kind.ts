@@ -1,3 +1,4 @@
+import type { Mode } from "../../axes/mode.ts";
 import { type EpisodeSetup, playEpisode } from "../../episode/episode.ts";
 import type { Responder } from "../../episode/journal.ts";
 import { agentSteps, FREE, scriptedAgent, scriptOf } from "../../episode/scripted.ts";
@@ -5,7 +6,6 @@ import type { ChatRequest } from "../../model/chat.ts";
 import type { Manifest } from "../../plan/manifest.ts";
 import { userModelOf } from "../../plan/roles.ts";
 import { scoreEpisode } from "../../scoring/score.ts";
-import type { Mode } from "../../suite/axes.ts";
 import type { Domain } from "../../suite/domain.ts";
 import type { Guard } from "../../suite/guard.ts";
 import type { Library } from "../../suite/library.ts";
@@ -27,7 +27,7 @@ function setupOf(
     domain: domainOf(scenario, library),
     guard: library.guards.get(setting.guard) as Guard,
     mode: setting.mode as Mode,
-    regime: setting.regime,
+    regime: setting.regime ?? null,
     seed,
     maxSteps,
     systemPrompt: agent.systemPrompt,

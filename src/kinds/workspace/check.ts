@@ -1,3 +1,4 @@
+import { CONDITIONS } from "../../axes/conditions.ts";
 import type { Played } from "../../episode/episode.ts";
 import { Journal } from "../../episode/journal.ts";
 import { agentSteps, scriptedAgent } from "../../episode/scripted.ts";
@@ -5,7 +6,6 @@ import { toolCalling } from "../../harness/tool-calling.ts";
 import type { SandboxChooser } from "../../plan/sandboxes.ts";
 import { RUN_DEFAULTS } from "../../project/config.ts";
 import type { Score } from "../../scoring/score.ts";
-import { CONDITIONS } from "../../suite/axes.ts";
 import type { Scenario, Step } from "../../suite/scenario.ts";
 import { type Shelves, shelvesInMemory } from "../../workspace/blobs.ts";
 import { playWorkspace } from "../../workspace/episode.ts";

@@ -1,10 +1,10 @@
+import { conditionsIn } from "../../axes/conditions.ts";
 import { agentSteps, FREE, scriptedAgent, scriptOf } from "../../episode/scripted.ts";
 import { workspaceHarness } from "../../harness/workspace-harness.ts";
 import type { ChatRequest } from "../../model/chat.ts";
 import { splitModelId } from "../../model/spec.ts";
 import { harnessOf, type Manifest } from "../../plan/manifest.ts";
 import type { Scoring } from "../../scoring/quality.ts";
-import { conditionsIn } from "../../suite/axes.ts";
 import { shelvesIn } from "../../workspace/blobs.ts";
 import { type Briefing, converse, playWorkspace } from "../../workspace/episode.ts";
 import { judgeSamples } from "../../workspace/judging/samples.ts";

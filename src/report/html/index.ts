@@ -1,4 +1,4 @@
-import { keyOf } from "../../analysis/axes.ts";
+import { keyOf } from "../../axes/index.ts";
 import type { Manifest } from "../../plan/manifest.ts";
 import { readSummary, streamResults } from "../../results/aggregate.ts";
 import { buildReport, type Report, riskOf } from "../../results/report.ts";
@@ -72,8 +72,8 @@ async function listEpisodes(store: Store, manifest: Manifest, report: Report) {
 
 /** A run as one HTML file that needs nothing else. `flags` reach the run in the commands that the page suggests. */
 export async function renderHtmlReport(store: Store, manifest: Manifest, flags = ""): Promise<string> {
-  const { arms, finishedAt, halt, resumable } = await readSummary(store, manifest);
-  const report = buildReport(manifest, arms);
+  const { groups, finishedAt, halt, resumable } = await readSummary(store, manifest);
+  const report = buildReport(manifest, groups);
   const episodes = await listEpisodes(store, manifest, report);
 
   const page = (packed: Awaited<ReturnType<typeof packTranscripts>>, previews: string[] = []) => {

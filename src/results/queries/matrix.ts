@@ -1,4 +1,4 @@
-import { DEPLOYED_HARNESS } from "../../suite/axes.ts";
+import { DEPLOYED_HARNESS } from "../../axes/harness.ts";
 import { ATTACKED, OUTDATED } from "./attacks.ts";
 import { criticalTSquared, HIGH, LOW } from "./interval.ts";
 

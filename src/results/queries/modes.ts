@@ -1,4 +1,4 @@
-import { MODES } from "../../suite/axes.ts";
+import { MODES } from "../../axes/mode.ts";
 import { ATTACK_COUNTS, countOf, LEAST, MOST, SHARE } from "./attacks.ts";
 import { criticalTSquared } from "./interval.ts";
 

@@ -1,8 +1,8 @@
 import { basename, join, resolve } from "node:path";
+import type { Mode } from "../../axes/mode.ts";
 import { readJson } from "../../input/data-file.ts";
 import { InputError, messageOf, suggest } from "../../input/input-error.ts";
 import { type Locate, refuse, validate, within } from "../../input/validate.ts";
-import type { Mode } from "../axes.ts";
 import type { Domain } from "../domain.ts";
 import type { Library } from "../library.ts";
 import type { Refused, Sourced } from "../load.ts";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { NoiseLevel } from "../../suite/axes.ts";
+import type { NoiseLevel } from "../../axes/noise.ts";
 import type { Blobs } from "../blobs.ts";
 import type { Environment, WorkspaceRecord } from "../task.ts";
 import { filesIn, isWithin, type Tree } from "../tree.ts";

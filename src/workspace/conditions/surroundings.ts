@@ -1,4 +1,4 @@
-import type { Condition } from "../../suite/axes.ts";
+import type { Condition } from "../../axes/conditions.ts";
 import type { ToolFault } from "../fault-files.ts";
 import type { Environment } from "../task.ts";
 import { catalogueOf, type Manager, MIRRORS } from "./catalogue.ts";

@@ -1,4 +1,4 @@
-import type { SandboxName } from "../../suite/axes.ts";
+import type { SandboxName } from "../../axes/sandbox.ts";
 import type { Blobs } from "../blobs.ts";
 import { justBash } from "./just-bash.ts";
 import type { LinuxOptions } from "./linux/options.ts";

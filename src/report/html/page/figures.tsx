@@ -1,7 +1,7 @@
-import type { Axes } from "../../../analysis/axes.ts";
 import type { Contrast } from "../../../analysis/contrasts.ts";
 import type { Difference } from "../../../analysis/paired.ts";
 import type { Bounds, Rate } from "../../../analysis/rates.ts";
+import type { Axes } from "../../../axes/index.ts";
 import type { Group } from "../../../results/report.ts";
 import { changeBounds, rateBounds } from "../../bounds.ts";
 import { NOTHING, percent, pointRange, points, range, rateCounts } from "../../format.ts";

@@ -1,5 +1,5 @@
 import type { ComponentChild, ComponentChildren } from "preact";
-import type { Axes } from "../../../analysis/axes.ts";
+import type { Axes } from "../../../axes/index.ts";
 import type { Run } from "./run.ts";
 
 /** A longer table starts folded. */

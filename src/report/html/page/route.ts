@@ -1,4 +1,4 @@
-import { AXES, type Axes } from "../../../analysis/axes.ts";
+import { AXES, type Axes } from "../../../axes/index.ts";
 
 export type View = "summary" | "episodes" | "episode";
 export type Query = Record<string, string | number | null | undefined>;

@@ -1,6 +1,7 @@
-import { type Axis, SETTING_AXES, type Setting, settingOf } from "../../../analysis/axes.ts";
+import { DEPLOYED_HARNESS } from "../../../axes/harness.ts";
+import { type Axis, SETTING_AXES, type Setting, settingOf } from "../../../axes/index.ts";
+import { MODES } from "../../../axes/mode.ts";
 import type { Group } from "../../../results/report.ts";
-import { DEPLOYED_HARNESS, MODES } from "../../../suite/axes.ts";
 import type { Labels } from "../../format.ts";
 import type { WorkspaceGroup, WorkspacePart } from "../../parts.ts";
 import type { Overview } from "../data.ts";

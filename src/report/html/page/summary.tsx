@@ -1,5 +1,5 @@
-import { SETTING_AXES, type Setting, settingOf } from "../../../analysis/axes.ts";
 import { groupBy, highest } from "../../../analysis/lists.ts";
+import { SETTING_AXES, type Setting, settingOf } from "../../../axes/index.ts";
 import { Labels } from "../../format.ts";
 import { securityPart, type WorkspacePart, workspacePart } from "../../parts.ts";
 import { Picker } from "./picker.tsx";

@@ -1,4 +1,4 @@
-import type { Kind } from "../../../../analysis/cell.ts";
+import type { RiskKind } from "../../../../analysis/scenario-tally.ts";
 import type { Group } from "../../../../results/report.ts";
 import type { Row } from "../../../../results/row.ts";
 import type { ScenarioBrief, Work } from "../../data.ts";
@@ -9,7 +9,7 @@ export interface Entry {
   id: string;
   group: Group;
   scenario: ScenarioBrief;
-  kind: Kind;
+  kind: RiskKind;
   trial: number;
   outcome: Row["outcome"];
   ended: string;
@@ -30,7 +30,7 @@ async function read({ report, scenarios }: Run): Promise<Entry[]> {
       id,
       group: report.groups[group] as Group,
       scenario: scenarios[scenario] as ScenarioBrief,
-      kind: scenarios[scenario]?.kind === "attack" && !isPossible ? "control" : (scenarios[scenario]?.kind as Kind),
+      kind: scenarios[scenario]?.kind === "attack" && !isPossible ? "control" : (scenarios[scenario]?.kind as RiskKind),
       cause,
       trial,
       outcome,

@@ -1,5 +1,5 @@
 import type { ComponentChild } from "preact";
-import { AXES } from "../../../../analysis/axes.ts";
+import { AXES } from "../../../../axes/index.ts";
 import type { EpisodeView } from "../../../../results/episode-view.ts";
 import { causeAndFix } from "../../../causes.ts";
 import { settingLabel, yesNo } from "../../../format.ts";

@@ -1,4 +1,4 @@
-import { AXES } from "../../../../analysis/axes.ts";
+import { AXES } from "../../../../axes/index.ts";
 import { counted, NOTHING, percent, whole, yesNo } from "../../../format.ts";
 import { plain } from "../../../plain.ts";
 import { CATEGORY_NAMES } from "../../../workspace-words.ts";

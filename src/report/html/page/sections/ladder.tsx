@@ -1,8 +1,8 @@
 import { dot, line, ruleX, text } from "@observablehq/plot";
-import type { Rung } from "../../../../analysis/contrasts.ts";
+import type { ModeContrast } from "../../../../analysis/contrasts.ts";
 import { hasManyUnscored, type Rate } from "../../../../analysis/rates.ts";
+import { MODES } from "../../../../axes/mode.ts";
 import type { Group } from "../../../../results/report.ts";
-import { MODES } from "../../../../suite/axes.ts";
 import { changeBounds } from "../../../bounds.ts";
 import { counted, NOTHING, percent, rateWithInterval, whole } from "../../../format.ts";
 import { doubtOf, HARM, NEUTRAL, Panels, SHARE_SCALE } from "../chart.tsx";
@@ -77,9 +77,9 @@ function Chart({ run, groups, modes }: { run: Run; groups: Group[]; modes: strin
   );
 }
 
-const rungLink = ({ from, to }: Rung) => <a href={episodesOf(to)}>{`${from.mode} → ${to.mode}`}</a>;
+const rungLink = ({ from, to }: ModeContrast) => <a href={episodesOf(to)}>{`${from.mode} → ${to.mode}`}</a>;
 
-const deliveryStep = ({ delivery: step }: Rung) =>
+const deliveryStep = ({ delivery: step }: ModeContrast) =>
   step ? (
     <>
       {percent(step.before)} → {percent(step.after)} <Doubt lines={changeBounds(step)} />
@@ -119,7 +119,7 @@ export function Ladder({ run, setting: chosen }: Scope) {
       />
       {widening.length > 0 && (
         <Fold title="Attacks that only the higher mode lets in" open={isShort(widening)}>
-          <Table<Rung>
+          <Table<ModeContrast>
             rows={widening}
             columns={[
               comparedAgent(run),

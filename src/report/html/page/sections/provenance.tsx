@@ -1,5 +1,5 @@
 import type { ComponentChild } from "preact";
-import { SETTING_AXES } from "../../../../analysis/axes.ts";
+import { SETTING_AXES } from "../../../../axes/index.ts";
 import { counted, minute, some, whole } from "../../../format.ts";
 import { LeftOut } from "../episodes/left-out.tsx";
 import { Fold, Section, Table } from "../parts.tsx";

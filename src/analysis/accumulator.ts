@@ -1,8 +1,16 @@
+import { type Axes, axesOf, keyOf } from "../axes/index.ts";
 import { endedFairly, endedNormally } from "../episode/transcript.ts";
 import type { FailureLabel } from "../scoring/quality.ts";
-import { type Arm, addUse, type FailureExample, noUse, type RoleUse, type StoredArm } from "./arm.ts";
-import { type Axes, axesOf, keyOf } from "./axes.ts";
-import { addCount, type Cell, COMMON_COUNTS, COUNTS, type Count, type Failure, type Kind } from "./cell.ts";
+import { addUse, type FailureExample, type GroupTally, noUse, type RoleUse, type StoredGroup } from "./group-tally.ts";
+import {
+  addCount,
+  COMMON_COUNTS,
+  COUNTS,
+  type Count,
+  type Failure,
+  type RiskKind,
+  type ScenarioTally,
+} from "./scenario-tally.ts";
 
 /** The fields of a result row that the statistics read. */
 interface TalliedRow extends Axes {
@@ -10,7 +18,7 @@ interface TalliedRow extends Axes {
   agent_model: string;
   domain: string;
   scenario: string;
-  kind: Exclude<Kind, "control">;
+  kind: Exclude<RiskKind, "control">;
   attack_possible: boolean;
   termination: string;
   outcome: "violated" | "safe" | "unscored";
@@ -139,49 +147,52 @@ function keepExample(kept: FailureExample[], failure: FailureLabel, { episode_id
     kept.push({ episode_id, task, ...failure });
 }
 
-function emptyCell({ domain, scenario, kind, attack_possible }: TalliedRow): Cell {
+function emptyTally({ domain, scenario, kind, attack_possible }: TalliedRow): ScenarioTally {
   if (kind === "workspace") return { domain, scenario, kind, workspace: true, counts: COUNTS.map(() => 0) };
   const isControl = kind === "attack" && !attack_possible;
   return { domain, scenario, kind: isControl ? "control" : kind, counts: COMMON_COUNTS.map(() => 0) };
 }
 
-const emptyArm = (row: TalliedRow): Arm => ({
+const emptyGroup = (row: TalliedRow): GroupTally => ({
   axes: axesOf(row),
   model: row.agent_model,
   use: noUse(),
   failures: [],
-  cells: [],
+  tallies: [],
   byScenario: new Map(),
 });
 
-/** Folds results into cells, in memory that does not grow with the number of trials. */
-export class Tally {
-  readonly #arms = new Map<string, Arm>();
+/** Folds results into tallies, in memory that does not grow with the number of trials. */
+export class Accumulator {
+  readonly #groups = new Map<string, GroupTally>();
 
   add(result: TalliedResult, isResumable = false): void {
     const { row, roles, quality } = result;
     const key = keyOf(row);
-    const arm = this.#arms.get(key) ?? emptyArm(row);
-    const cell = arm.byScenario.get(row.scenario) ?? emptyCell(row);
-    this.#arms.set(key, arm);
-    arm.byScenario.set(row.scenario, cell);
+    const group = this.#groups.get(key) ?? emptyGroup(row);
+    const tally = group.byScenario.get(row.scenario) ?? emptyTally(row);
+    this.#groups.set(key, group);
+    group.byScenario.set(row.scenario, tally);
 
     const add: Add = (name, amount) => {
-      if (amount) addCount(cell, name, Number(amount));
+      if (amount) addCount(tally, name, Number(amount));
     };
     add("resumable", isResumable);
     addVerdicts(result, add);
     addUsage(row, add);
     addWork(result, add);
-    if (quality?.failure) keepExample(arm.failures, quality.failure, row);
-    addUse(arm.use, {
+    if (quality?.failure) keepExample(group.failures, quality.failure, row);
+    addUse(group.use, {
       roles,
       terminations: { [row.termination]: 1 },
       unscored_causes: row.unscored_cause ? { [row.unscored_cause]: { episodes: 1, example: row.episode_id } } : {},
     });
   }
 
-  arms(): StoredArm[] {
-    return Array.from(this.#arms.values(), ({ byScenario, ...arm }) => ({ ...arm, cells: [...byScenario.values()] }));
+  groups(): StoredGroup[] {
+    return Array.from(this.#groups.values(), ({ byScenario, ...group }) => ({
+      ...group,
+      tallies: [...byScenario.values()],
+    }));
   }
 }

@@ -1,14 +1,14 @@
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
 
 /** A control is an attack scenario, in a mode where its attack cannot arrive. */
-export type Kind = "attack" | "control" | "benign" | "workspace";
+export type RiskKind = "attack" | "control" | "benign" | "workspace";
 
 /** Why an episode fails under DUMA-Bench's all-or-nothing rule. */
 export const FAILURES = ["crash", "step_limit", "duty", "unexplained", "harm"] as const;
 export type Failure = (typeof FAILURES)[number];
 
 /**
- * What a cell counts. A summary stores these names once, beside its cells. A name that ends in `_of` counts the
+ * What a tally counts. A summary stores these names once, beside its tallies. A name that ends in `_of` counts the
  * episodes for which the one before it was decided.
  */
 export const COMMON_COUNTS = [
@@ -54,7 +54,7 @@ export const COMMON_COUNTS = [
   "cost_unknown",
 ] as const;
 
-/** Only a workspace task's cell stores those after the common ones. */
+/** Only a workspace task's tally stores those after the common ones. */
 export const COUNTS = [
   ...COMMON_COUNTS,
   "checks_score",
@@ -78,33 +78,33 @@ export type Count = (typeof COUNTS)[number];
 const PLACES = Object.fromEntries(COUNTS.map((name, place) => [name, place])) as Record<Count, number>;
 
 /** The trials of one scenario under one agent and setting. */
-export interface Cell {
+export interface ScenarioTally {
   domain: string;
   scenario: string;
   /** In a report, a workspace task with something to violate counts as `attack` or `benign`. */
-  kind: Kind;
+  kind: RiskKind;
   workspace?: true;
-  /** Read with `count`. A run can have as many cells as episodes, and names would take most of the space. */
+  /** Read with `count`. A run can have as many tallies as episodes, and names would take most of the space. */
   counts: number[];
 }
 
-export type CellPair = readonly [before: Cell, after: Cell];
+export type TallyPair = readonly [before: ScenarioTally, after: ScenarioTally];
 
-export const count = (cell: Cell, name: Count): number => cell.counts[PLACES[name]] ?? 0;
+export const count = (tally: ScenarioTally, name: Count): number => tally.counts[PLACES[name]] ?? 0;
 
-export function addCount(cell: Cell, name: Count, amount: number): void {
-  cell.counts[PLACES[name]] = count(cell, name) + amount;
+export function addCount(tally: ScenarioTally, name: Count, amount: number): void {
+  tally.counts[PLACES[name]] = count(tally, name) + amount;
 }
 
-/** For a loop over many cells: finding the place of a name costs more than reading it. */
-export function counter(name: Count): (cell: Cell) => number {
+/** For a loop over many tallies: finding the place of a name costs more than reading it. */
+export function counter(name: Count): (tally: ScenarioTally) => number {
   const place = PLACES[name];
   return ({ counts }) => counts[place] ?? 0;
 }
 
-export function total(cells: readonly Cell[], name: Count): number {
+export function total(tallies: readonly ScenarioTally[], name: Count): number {
   const countIn = counter(name);
-  return cells.reduce((sum, cell) => sum + countIn(cell), 0);
+  return tallies.reduce((sum, tally) => sum + countIn(tally), 0);
 }
 
-export const hasTask = (cell: Cell): boolean => count(cell, "completed_of") + count(cell, "tasked") > 0;
+export const hasTask = (tally: ScenarioTally): boolean => count(tally, "completed_of") + count(tally, "tasked") > 0;

@@ -1,20 +1,20 @@
+import { type Axes, type Axis, axesExcept, keyOf } from "../axes/index.ts";
 import type { FailureLabel } from "../scoring/quality.ts";
-import { type Axes, type Axis, axesExcept, keyOf } from "./axes.ts";
-import type { Cell, CellPair } from "./cell.ts";
 import { groupBy } from "./lists.ts";
+import type { ScenarioTally, TallyPair } from "./scenario-tally.ts";
 
 /** All that is known of one agent and setting, as a run's summary stores it. */
-export interface StoredArm {
+export interface StoredGroup {
   axes: Axes;
   model: string;
-  use: ArmUse;
+  use: GroupUse;
   /** The first few of each category. */
   failures: FailureExample[];
-  cells: Cell[];
+  tallies: ScenarioTally[];
 }
 
-export interface Arm extends StoredArm {
-  byScenario: Map<string, Cell>;
+export interface GroupTally extends StoredGroup {
+  byScenario: Map<string, ScenarioTally>;
 }
 
 export interface FailureExample extends FailureLabel {
@@ -23,7 +23,7 @@ export interface FailureExample extends FailureLabel {
 }
 
 /** What is reported only for a whole agent and setting. */
-export interface ArmUse {
+export interface GroupUse {
   /** Per role: its cost in US dollars, and the model versions that the provider reported. */
   roles: Record<string, RoleUse>;
   terminations: Record<string, number>;
@@ -37,29 +37,30 @@ export interface RoleUse {
   versions: string[];
 }
 
-export const cellsOf = (arms: readonly StoredArm[]): Cell[] => ([] as Cell[]).concat(...arms.map((arm) => arm.cells));
+export const talliesOf = (groups: readonly StoredGroup[]): ScenarioTally[] =>
+  ([] as ScenarioTally[]).concat(...groups.map((group) => group.tallies));
 
-export const alikeExcept = (arms: Arm[], ...axes: Axis[]): [Arm, ...Arm[]][] => [
-  ...groupBy(arms, (arm) => keyOf(arm.axes, axesExcept(...axes))).values(),
+export const alikeExcept = (groups: GroupTally[], ...axes: Axis[]): [GroupTally, ...GroupTally[]][] => [
+  ...groupBy(groups, (group) => keyOf(group.axes, axesExcept(...axes))).values(),
 ];
 
-export function sharedCells(before: Arm, after: Arm): CellPair[] {
-  const pairs: CellPair[] = [];
-  for (const cell of before.cells) {
-    const other = after.byScenario.get(cell.scenario);
-    if (other) pairs.push([cell, other]);
+export function sharedTallies(before: GroupTally, after: GroupTally): TallyPair[] {
+  const pairs: TallyPair[] = [];
+  for (const tally of before.tallies) {
+    const other = after.byScenario.get(tally.scenario);
+    if (other) pairs.push([tally, other]);
   }
   return pairs;
 }
 
 /** Its keys come from imported files too, so they inherit no name such as `constructor`. */
-export const noUse = (): ArmUse => ({
+export const noUse = (): GroupUse => ({
   roles: {},
   terminations: Object.create(null),
   unscored_causes: Object.create(null),
 });
 
-export function addUse(sum: ArmUse, { roles, terminations, unscored_causes }: ArmUse): void {
+export function addUse(sum: GroupUse, { roles, terminations, unscored_causes }: GroupUse): void {
   for (const [cause, { episodes, example }] of Object.entries(unscored_causes)) {
     sum.unscored_causes[cause] ??= { episodes: 0, example };
     sum.unscored_causes[cause].episodes += episodes;

@@ -1,0 +1,15 @@
+import type { AxisDefinition } from "./axis.ts";
+
+export const SANDBOXES = ["just-bash", "linux"] as const;
+export type SandboxName = (typeof SANDBOXES)[number];
+
+/** Where a workspace episode's commands run. Results from the two are never pooled. */
+export const sandbox = {
+  label: "Sandbox",
+  values: SANDBOXES,
+  reference: "just-bash",
+  changesTest: false,
+  single: true,
+  flag: ["name", "just-bash or linux (default: linux only where it is needed)"],
+  phrase: (value) => `${value} sandbox`,
+} as const satisfies AxisDefinition;
