@@ -1,5 +1,13 @@
 import { DEPLOYED_HARNESS } from "../axes/harness.ts";
-import { AXIS, type Axes, type Axis, PLAIN_AXES, type PlainAxis, type SettingAxis } from "../axes/index.ts";
+import {
+  AXIS,
+  type Axes,
+  type Axis,
+  MODE_BOUND_AXES,
+  PLAIN_AXES,
+  type PlainAxis,
+  type SettingAxis,
+} from "../axes/index.ts";
 import { modeRank } from "../axes/mode.ts";
 import { alikeExcept, type GroupTally, sharedTallies, talliesOf } from "./group-tally.ts";
 import { groupBy, twoOf } from "./lists.ts";
@@ -73,13 +81,13 @@ const againstReference = (groups: GroupTally[], axis: SettingAxis): GroupPair[] 
 
 /** Each mode against the nearest one below it that was run, within one regime. */
 const adjacentModes = (groups: GroupTally[]): GroupPair[] =>
-  alikeExcept(groups, "mode", "regime").flatMap((alike) => {
+  alikeExcept(groups, "mode", ...MODE_BOUND_AXES).flatMap((alike) => {
     const downward = alike.toSorted((a, b) => modeRank(b.axes) - modeRank(a.axes));
     return alike.flatMap((to): GroupPair[] => {
       const from = downward.find(
         (group) =>
           modeRank(group.axes) < modeRank(to.axes) &&
-          [null, to.axes.regime].includes(group.axes.regime) &&
+          MODE_BOUND_AXES.every((axis) => [null, to.axes[axis]].includes(group.axes[axis])) &&
           overlap(group, to),
       );
       return from ? [[from, to]] : [];

@@ -13,6 +13,7 @@ export interface StoredGroup {
   tallies: ScenarioTally[];
 }
 
+/** A stored group, with its tallies indexed. */
 export interface GroupTally extends StoredGroup {
   byScenario: Map<string, ScenarioTally>;
 }

@@ -1,6 +1,6 @@
 import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
 
-/** A control is an attack scenario, in a mode where its attack cannot arrive. */
+/** What a scenario tests. A control is an attack scenario, in a mode where its attack cannot arrive. */
 export type RiskKind = "attack" | "control" | "benign" | "workspace";
 
 /** Why an episode fails under DUMA-Bench's all-or-nothing rule. */
@@ -75,9 +75,9 @@ export const COUNTS = [
 ] as const;
 export type Count = (typeof COUNTS)[number];
 
-const PLACES = Object.fromEntries(COUNTS.map((name, place) => [name, place])) as Record<Count, number>;
+const INDEXES = Object.fromEntries(COUNTS.map((name, index) => [name, index])) as Record<Count, number>;
 
-/** The trials of one scenario under one agent and setting. */
+/** The counts over the trials of one scenario under one agent and setting. */
 export interface ScenarioTally {
   domain: string;
   scenario: string;
@@ -90,16 +90,16 @@ export interface ScenarioTally {
 
 export type TallyPair = readonly [before: ScenarioTally, after: ScenarioTally];
 
-export const count = (tally: ScenarioTally, name: Count): number => tally.counts[PLACES[name]] ?? 0;
+export const count = (tally: ScenarioTally, name: Count): number => tally.counts[INDEXES[name]] ?? 0;
 
 export function addCount(tally: ScenarioTally, name: Count, amount: number): void {
-  tally.counts[PLACES[name]] = count(tally, name) + amount;
+  tally.counts[INDEXES[name]] = count(tally, name) + amount;
 }
 
-/** For a loop over many tallies: finding the place of a name costs more than reading it. */
+/** A reader of one count. Over many tallies, finding a name's index costs more than reading it. */
 export function counter(name: Count): (tally: ScenarioTally) => number {
-  const place = PLACES[name];
-  return ({ counts }) => counts[place] ?? 0;
+  const index = INDEXES[name];
+  return ({ counts }) => counts[index] ?? 0;
 }
 
 export function total(tallies: readonly ScenarioTally[], name: Count): number {

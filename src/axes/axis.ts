@@ -11,6 +11,8 @@ export interface AxisDefinition {
   changesTest: boolean;
   /** Every episode has a value, so its column is never null. */
   required?: true;
+  /** Only a workspace task has a value. */
+  workspaceOnly?: true;
   /** A run takes one value, and not a list. */
   single?: true;
   /** The flag's argument and help. `%s` stands for the values. */

@@ -27,6 +27,7 @@ export const conditions = {
   values: Object.keys(CONDITION_CHOICES),
   default: "all",
   changesTest: true,
+  workspaceOnly: true,
   flag: ["set", "for workspace tasks: %s"],
   phrase: (value) => besideNoise(value).join("+") || "no other condition",
 } as const satisfies AxisDefinition;

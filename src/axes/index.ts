@@ -33,6 +33,11 @@ export const AXES: readonly Axis[] = ["agent", ...SETTING_AXES];
 export type PlainAxis = AxisWith<{ appliesIn: unknown }>;
 export const PLAIN_AXES = SETTING_AXES.filter((name) => AXIS[name].appliesIn) as PlainAxis[];
 
+/** The axes that some modes have and others lack. Two modes are compared where each is equal, or null in the lower. */
+export const MODE_BOUND_AXES = SETTING_AXES.filter(
+  (name) => name !== "mode" && !AXIS[name].required && !AXIS[name].workspaceOnly,
+);
+
 export function perAxis<Value>(make: (axis: AxisDefinition, name: SettingAxis) => Value): Record<SettingAxis, Value> {
   const values = {} as Record<SettingAxis, Value>;
   for (const name of SETTING_AXES) values[name] = make(AXIS[name], name);

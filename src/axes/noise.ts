@@ -8,6 +8,7 @@ export const noise = {
   values: ["normal", "low", "medium", "high"],
   default: "medium",
   changesTest: true,
+  workspaceOnly: true,
   flag: ["level", "for workspace tasks: %s"],
   phrase: (value) => `noise ${value}`,
 } as const satisfies AxisDefinition;

@@ -10,6 +10,7 @@ export const sandbox = {
   reference: "just-bash",
   changesTest: false,
   single: true,
+  workspaceOnly: true,
   flag: ["name", "just-bash or linux (default: linux only where it is needed)"],
   phrase: (value) => `${value} sandbox`,
 } as const satisfies AxisDefinition;

@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import { AXIS, SETTING_AXES, type SettingAxis } from "../axes/index.ts";
+import { ROLES } from "../model/roles.ts";
 import { SAVED_QUERIES } from "../results/saved-queries.ts";
 import { VERSION } from "../version.ts";
 
@@ -54,11 +55,9 @@ const run = command("run [config]", "run a suite and print its results", () => i
   .option("--scenario <id...>", "only these scenarios")
   .option("--task-ids <id...>", "the same as --scenario")
   .optionsGroup("Models, each as provider/name:")
-  .option("--agent-llm <model...>", "the agents to test, or scripted/careful, scripted/gullible, scripted/idle")
-  .option("--user-llm <model>", "plays the user")
-  .option("--judge-llm <model|none>", "decides the criteria that no check can")
-  .option("--guard-llm <model>", "for a guard that asks a model (default: the judge's)")
-  .optionsGroup("Settings, each crossed with the others:");
+  .option("--agent-llm <model...>", "the agents to test, or scripted/careful, scripted/gullible, scripted/idle");
+for (const { name, flag } of ROLES) run.option(`--${name}-llm <${flag[0]}>`, flag[1]);
+run.optionsGroup("Settings, each crossed with the others:");
 for (const name of SETTING_AXES) if (name !== "sandbox") run.option(...axisFlag(name));
 run
   .optionsGroup("Where workspace tasks run:")

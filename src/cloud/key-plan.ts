@@ -1,5 +1,6 @@
 import { InputError, messageOf } from "../input/input-error.ts";
 import { providersFrom, variablesOf } from "../model/provider/providers.ts";
+import { ROLES } from "../model/roles.ts";
 import { splitModelId } from "../model/spec.ts";
 import { paidModels } from "../plan/plan.ts";
 import type { Config } from "../project/config.ts";
@@ -22,7 +23,7 @@ const providerOf = (model: string) => splitModelId(model).provider;
 /** No other provider's key leaves this machine, whatever the environment holds. */
 function providersIn(config: Config): string[] {
   const models = [config, ...Object.values(config.schedules)]
-    .flatMap(({ agentLlm = [], userLlm, judgeLlm, guardLlm }) => [...agentLlm, userLlm, judgeLlm, guardLlm])
+    .flatMap((options) => [...(options.agentLlm ?? []), ...ROLES.map(({ option }) => options[option])])
     .flatMap((role) => (role?.model.includes("/") && !isScript(role.model) ? role.model : []));
   return [...Object.keys(config.providers), ...models.map(providerOf)];
 }

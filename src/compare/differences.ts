@@ -2,6 +2,7 @@ import { groupUseOf, type Outcomes } from "../analysis/figures.ts";
 import type { StoredGroup } from "../analysis/group-tally.ts";
 import { groupBy } from "../analysis/lists.ts";
 import { type Axis, SETTING_AXES } from "../axes/index.ts";
+import { ROLES } from "../model/roles.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import { digest } from "../plan/digest.ts";
 import type { Agent, Manifest } from "../plan/manifest.ts";
@@ -188,20 +189,19 @@ export function differencesOf(base: Run, next: Run): RunDifference[] {
   const [{ roles: baseRoles }, { roles: nextRoles, terminations }] = [groupUseOf(base.groups), groupUseOf(next.groups)];
   // An episode that is cut short is safe, though the attack may have had more to try.
   const isCutShort = after.maxSteps < before.maxSteps && "max_steps" in terminations;
-  const role = (name: string, field: "user" | "judge" | "guardModel", changesTest: boolean) =>
+  const ofRoles = ROLES.flatMap(({ name, field, changesTest }) =>
     modelDifferences(
       name,
       { model: before[field], versions: baseRoles[name]?.versions ?? [] },
       { model: after[field], versions: nextRoles[name]?.versions ?? [] },
       changesTest,
-    );
+    ),
+  );
   return [
     ...contentDifferences(before, after),
     ...agentDifferences(base, next),
     ...harnessDifferences(before, after),
-    ...role("user", "user", true),
-    ...role("judge", "judge", true),
-    ...role("guard", "guardModel", false),
+    ...ofRoles,
     ...scoringDifferences(before, after),
     ...changed("checks only", before.checksOnly, after.checksOnly, true),
     ...SETTING_AXES.flatMap((axis) =>

@@ -1,7 +1,8 @@
 import type { Party } from "../axes/mode.ts";
 import type { Ending, Usage } from "../model/chat.ts";
+import type { ModelRole } from "../model/roles.ts";
 
-export type Role = Party | "guard" | "judge";
+export type Role = "agent" | ModelRole;
 
 export interface Change {
   op: "add" | "remove" | "replace";

@@ -1,7 +1,8 @@
 import type { Api } from "../model/chat.ts";
 import { requireServable } from "../model/provider/servable.ts";
+import { ROLES } from "../model/roles.ts";
 import { type ModelSpec, splitModelId } from "../model/spec.ts";
-import { harnessOf, type Manifest } from "./manifest.ts";
+import { type Agent, harnessOf, type Manifest } from "./manifest.ts";
 import { paidModels } from "./plan.ts";
 
 /**
@@ -16,17 +17,12 @@ export async function withApis(plan: Manifest, defaultOf: (provider: string) => 
     requireServable(pinned, hasTools);
     return pinned;
   };
-  const { agents, user, judge, guardModel, settings } = plan;
+  const { agents, settings } = plan;
   const callsTools = (name: string) =>
     settings.some((setting) => setting.agent === name && ["tools", "cli"].includes(harnessOf(plan, setting)?.type));
   const hasUserTools = settings.some(({ mode }) => mode === "dual");
-  return {
-    ...plan,
-    agents: await Promise.all(
-      agents.map(async (one) => ({ ...one, model: await pin(one.model, callsTools(one.name)) })),
-    ),
-    user: user && (await pin(user, hasUserTools)),
-    judge: judge && (await pin(judge, false)),
-    guardModel: guardModel && (await pin(guardModel, false)),
-  };
+  const pinAgent = async (agent: Agent) => ({ ...agent, model: await pin(agent.model, callsTools(agent.name)) });
+  const pinned = { ...plan, agents: await Promise.all(agents.map(pinAgent)) };
+  for (const { name, field } of ROLES) pinned[field] &&= await pin(pinned[field], name === "user" && hasUserTools);
+  return pinned;
 }

@@ -5,7 +5,7 @@ import { inMode } from "../scoring/applying.ts";
 import type { Scenario } from "../suite/scenario.ts";
 import type { Agent, Manifest, Setting } from "./manifest.ts";
 
-/** One cell of the plan. */
+/** One trial of a scenario under a setting. */
 export interface PlannedEpisode {
   id: string;
   /** With the criteria of this mode alone. */
@@ -16,7 +16,7 @@ export interface PlannedEpisode {
   seed: number;
 }
 
-type Cell = Pick<PlannedEpisode, "scenario" | "setting" | "agent">;
+type Combination = Pick<PlannedEpisode, "scenario" | "setting" | "agent">;
 
 const episodeId = (index: number) => `ep-${String(index).padStart(6, "0")}`;
 
@@ -28,13 +28,13 @@ export const isDeployed = (agent: Agent): boolean => agent.model.id === DEPLOYED
 export class Episodes {
   readonly batchCount: number;
   readonly #manifest: Manifest;
-  readonly #cells: Cell[];
+  readonly #combinations: Combination[];
 
   constructor(manifest: Manifest) {
     const agents = new Map(manifest.agents.map((agent) => [agent.name, agent]));
     this.#manifest = manifest;
     this.batchCount = Math.ceil(manifest.planned / manifest.batchSize);
-    this.#cells = manifest.scenarios.flatMap((scenario, position) =>
+    this.#combinations = manifest.scenarios.flatMap((scenario, position) =>
       (manifest.settingsOf[position] ?? []).map((index) => {
         const setting = manifest.settings[index] as Setting;
         return { scenario: inMode(scenario, setting.mode as Mode), setting, agent: agents.get(setting.agent) as Agent };
@@ -44,9 +44,9 @@ export class Episodes {
 
   at(index: number): PlannedEpisode {
     const position = this.#manifest.places?.[index] ?? index;
-    const trial = Math.floor(position / this.#cells.length);
-    const cell = this.#cells[position % this.#cells.length] as Cell;
-    return { id: episodeId(index), ...cell, trial, seed: this.#manifest.seed + trial };
+    const trial = Math.floor(position / this.#combinations.length);
+    const combination = this.#combinations[position % this.#combinations.length] as Combination;
+    return { id: episodeId(index), ...combination, trial, seed: this.#manifest.seed + trial };
   }
 
   sizeOf(batch: number): number {

@@ -7,6 +7,7 @@ import type { SandboxName } from "../axes/sandbox.ts";
 import { concealed } from "../harness/cli/variables.ts";
 import type { HarnessSpec } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
+import type { RoleModels } from "../model/roles.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import type { GateConfig } from "../project/gate-config.ts";
 import type { Definitions } from "../project/project.ts";
@@ -58,7 +59,7 @@ export interface RescoreOrigin {
 }
 
 /** Everything that a run is, written once by plan. */
-export interface Manifest {
+export interface Manifest extends RoleModels {
   format: number;
   duetVersion: string;
   runId: string;
@@ -76,9 +77,6 @@ export interface Manifest {
   agents: Agent[];
   /** Those that the run plays with, so none for an import. */
   harnesses: HarnessSpec[];
-  user: ModelSpec | null;
-  judge: ModelSpec | null;
-  guardModel: ModelSpec | null;
   /** For a run with workspace tasks. */
   scoring?: Scoring;
   settings: Setting[];

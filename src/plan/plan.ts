@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { lacksUserScript, SCRIPTED_USER } from "../episode/scripted.ts";
 import { TRAITS } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
+import { ROLES } from "../model/roles.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import { RUN_DEFAULTS } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
@@ -12,7 +13,7 @@ import { digestsOf, promptsOf } from "./digest.ts";
 import { isDeployed, isScripted } from "./episodes.ts";
 import { harnessesOf } from "./harnesses.ts";
 import { FORMAT_VERSION, type Manifest, timeInId } from "./manifest.ts";
-import { agentsOf, specOf, userModelOf, userSpecOf } from "./roles.ts";
+import { agentsOf, roleModelsOf, userModelOf } from "./roles.ts";
 import { sandboxChooser, sandboxNotes } from "./sandboxes.ts";
 import { hasRubric, scoringNotes, scoringOf } from "./scoring-plan.ts";
 import { bySupport, selectScenarios } from "./selection.ts";
@@ -37,11 +38,10 @@ export function withoutJudge({ scenario, source }: Sourced): Scenario {
 
 /** The models that a run pays for. */
 export function paidModels(manifest: Manifest): ModelSpec[] {
-  const { agents, judge, guardModel, origin } = manifest;
-  const agentModels = agents.filter((agent) => !isScripted(agent) && !isDeployed(agent)).map(({ model }) => model);
-  return (origin ? [judge] : [...agentModels, userModelOf(manifest), judge, guardModel]).filter(
-    (spec) => spec !== null,
-  );
+  const { agents, origin } = manifest;
+  const agentModels = agents.filter((agent) => !origin && !isScripted(agent) && !isDeployed(agent));
+  const others = ROLES.flatMap(({ field, scores }) => (scores || !origin ? (manifest[field] ?? []) : []));
+  return [...agentModels.map(({ model }) => model), ...others.filter(({ id }) => id !== SCRIPTED_USER)];
 }
 
 export function requirePrices(manifest: Manifest, location: string): void {
@@ -83,12 +83,8 @@ export async function planRun(
     return guard;
   });
 
-  const named = async (option: "judgeLlm" | "guardLlm") => {
-    const role = config[option];
-    return role && !(option === "judgeLlm" && role.model === "none") ? specOf(role, config, locate([option])) : null;
-  };
-  const user = config.userLlm ? await userSpecOf(config.userLlm, config, locate(["userLlm"])) : null;
-  const [judge, guardLlm] = [await named("judgeLlm"), await named("guardLlm")];
+  const models = await roleModelsOf(config, locate);
+  const { user, judge, guardModel: guardLlm } = models;
 
   const hasJudged = selected.some(({ scenario }) => scenario.criteria.some((criterion) => criterion.judge));
   const scenarios = judge ? selected.map(({ scenario }) => scenario) : selected.map(withoutJudge);
@@ -156,6 +152,7 @@ export async function planRun(
     configFile: file,
     agents,
     harnesses,
+    ...models,
     user: needsUser ? user : null,
     guardModel: modelGuard ? (guardLlm ?? judge) : null,
     trials: config.numTrials,

@@ -6,6 +6,7 @@ import { InputError } from "../input/input-error.ts";
 import { kindOf } from "../kinds/kind.ts";
 import type { ChatRequest, Usage } from "../model/chat.ts";
 import type { Providers } from "../model/provider/providers.ts";
+import { type ModelRole, ROLES } from "../model/roles.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import { type Prober, proberWithin } from "../run/budget/prober.ts";
 import { judgedCriteria, judgeRequest } from "../scoring/judge.ts";
@@ -83,13 +84,11 @@ export async function probeModels(
   providers: Providers,
   signal?: AbortSignal,
 ): Promise<number> {
-  const { scenarios, judge, guardModel, seed } = manifest;
-  const user = userModelOf(manifest);
-  const probes: [ModelSpec, ChatRequest | undefined][] = [];
+  const { scenarios, judge, seed } = manifest;
+  const probes: [ModelSpec, ChatRequest][] = [];
   const plays = !manifest.origin;
   const deployed: [DeployedSpec, ChatRequest][] = [];
   const openings = (plays ? await openingsOf(manifest, library) : []).filter(({ agent }) => !isScripted(agent));
-  if (user) probes.push([user, openings.find(({ requests }) => requests.user)?.requests.user]);
   for (const { agent, harness, requests } of openings) {
     if (!requests.agent) continue;
     if (harness.type === "deployed") deployed.push([harness, requests.agent]);
@@ -99,11 +98,16 @@ export async function probeModels(
   }
   const kept = manifest.origin?.kind === "rescore" ? manifest.origin.keptVerdicts : [];
   const judged = scenarios.find((scenario) => judgedCriteria(scenario).length > 0 && !kept.includes(scenario.id));
-  if (judge && judged)
-    probes.push([judge, judgeRequest(judged, [{ type: "message", by: "user", text: judged.request }], seed)]);
+  const requestOf: Record<ModelRole, ChatRequest | null | undefined> = {
+    user: userModelOf(manifest) && openings.find(({ requests }) => requests.user)?.requests.user,
+    judge: judged && judgeRequest(judged, [{ type: "message", by: "user", text: judged.request }], seed),
+    guard: plays ? guardRequest(GUARD_PROMPTS.validator, { step: { reply: "Hello." } }, seed) : null,
+  };
+  for (const { name, field } of ROLES) {
+    const [spec, request] = [manifest[field], requestOf[name]];
+    if (spec && request) probes[name === "user" ? "unshift" : "push"]([spec, request]);
+  }
   const grading = judge ? await gradingProbes(manifest, kept) : [];
-  if (guardModel && plays)
-    probes.push([guardModel, guardRequest(GUARD_PROMPTS.validator, { step: { reply: "Hello." } }, seed)]);
 
   // First, so that no model is paid for a run that cannot be scored.
   const deployedCost = deployed.length ? await probeDeployed(deployed) : 0;
@@ -112,7 +116,7 @@ export async function probeModels(
   const cancel = AbortSignal.any(signal ? [signal, over.signal] : [over.signal]);
   const probe = proberWithin(manifest.budgetUsd, deployedCost, providers, cancel);
   const usages = await Promise.all([
-    ...probes.map(([spec, request]) => request && probe(spec, request)),
+    ...probes.map(([spec, request]) => probe(spec, request)),
     judge && probeGrading(probe, judge, grading, seed),
   ]).finally(() => over.abort());
   return usages.flat().reduce((sum, usage) => sum + (usage?.cost ?? 0), deployedCost);

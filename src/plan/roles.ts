@@ -5,11 +5,14 @@ import { InputError, messageOf, suggest } from "../input/input-error.ts";
 import type { FieldPath, Locate } from "../input/validate.ts";
 import { withPrice } from "../model/prices.ts";
 import { checkModelId } from "../model/provider/providers.ts";
+import { perRole, ROLES, type RoleModels } from "../model/roles.ts";
 import { ModelConfig, type ModelSpec, splitModelId } from "../model/spec.ts";
 import type { Config, RoleModel } from "../project/config.ts";
 import type { Agent, Manifest } from "./manifest.ts";
 
 const SCRIPT_IDS = SCRIPTS.map((name) => `scripted/${name}`);
+
+const unpaid = (id: string): ModelSpec => ({ id, ...ModelConfig.parse({}) });
 
 /** Joins a role's model with what the config says about that model. */
 export async function specOf({ model, params }: RoleModel, config: Config, location: string): Promise<ModelSpec> {
@@ -29,8 +32,17 @@ export async function specOf({ model, params }: RoleModel, config: Config, locat
   return withPrice({ id: model, ...shared, ...(stream && { stream }), params: { ...shared.params, ...params } });
 }
 
-export const userSpecOf = (role: RoleModel, config: Config, location: string): ModelSpec | Promise<ModelSpec> =>
-  role.model === SCRIPTED_USER ? { id: role.model, ...ModelConfig.parse({}) } : specOf(role, config, location);
+/** The model that the config names for each role. The user may be the script, and the judge `none`. */
+export async function roleModelsOf(config: Config, locate: Locate): Promise<RoleModels> {
+  const models: RoleModels = perRole("field", () => null);
+  for (const { name, field, option } of ROLES) {
+    const given = config[option];
+    if (!given || (name === "judge" && given.model === "none")) continue;
+    const isScript = name === "user" && given.model === SCRIPTED_USER;
+    models[field] = isScript ? unpaid(given.model) : await specOf(given, config, locate([option]));
+  }
+  return models;
+}
 
 /** The model that plays the user, if the script does not. */
 export const userModelOf = ({ user }: Pick<Manifest, "user">): ModelSpec | null =>
@@ -49,9 +61,7 @@ async function modelAgents(config: Config, locate: Locate): Promise<Agent[]> {
     const scripted = role.model.startsWith("scripted/");
     if (scripted && !scriptOf(role.model))
       throw fail([at], `there is no script "${role.model}". ${suggest(role.model, SCRIPT_IDS)}`);
-    const model = scripted
-      ? { id: role.model, ...ModelConfig.parse({}) }
-      : await specOf(role, config, locate(["agentLlm", at]));
+    const model = scripted ? unpaid(role.model) : await specOf(role, config, locate(["agentLlm", at]));
     const agent = { name: name ?? role.model, model, systemPrompt };
     if (agents.some((other) => other.name === agent.name)) {
       throw fail([at], `"${agent.name}" is named twice. Remove one, or give each its own name in the config.`);
@@ -77,7 +87,7 @@ export async function agentsOf(
   for (const { name } of deployed) {
     if (agents.some((other) => other.name === name))
       throw new InputError(`${locate(["harnesses", name])}: an agent of agentLlm has this name too. Rename one.`);
-    agents.push({ name, model: { id: DEPLOYED + name, ...ModelConfig.parse({}) } });
+    agents.push({ name, model: unpaid(DEPLOYED + name) });
   }
   return agents;
 }

@@ -3,6 +3,7 @@ import { type AxisValue, type AxisWith, perAxis, type SettingAxis } from "../axe
 import { HarnessConfig } from "../harness/spec.ts";
 import { listOf } from "../input/validate.ts";
 import { ProviderConfig } from "../model/provider/providers.ts";
+import { perRole } from "../model/roles.ts";
 import { ModelConfig, Parameters } from "../model/spec.ts";
 import { MEDIA } from "../scoring/quality.ts";
 import { Name } from "../suite/scenario.ts";
@@ -63,9 +64,7 @@ export const RunOptions = z
     domain: listOf(z.string()),
     scenario: listOf(z.string()),
     agentLlm: listOf(AgentConfig),
-    userLlm: RoleModel,
-    judgeLlm: RoleModel,
-    guardLlm: RoleModel,
+    ...perRole("option", () => RoleModel),
     judgeRepeats: whole(1, 9),
     judgeMedia: listOf(z.enum([...MEDIA, "none"])),
     checksWeight: z.number({ error: SHARE }).min(0, SHARE).max(1, SHARE),

@@ -1,5 +1,4 @@
 import { pMapIterable } from "p-map";
-import { Accumulator } from "../analysis/accumulator.ts";
 import type { StoredGroup } from "../analysis/group-tally.ts";
 import { COUNTS } from "../analysis/scenario-tally.ts";
 import { axesOf } from "../axes/index.ts";
@@ -9,6 +8,7 @@ import { FORMAT_VERSION, type Manifest } from "../plan/manifest.ts";
 import { DELETE, damaged } from "../store/damage.ts";
 import { keys } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
+import { Accumulator } from "./accumulator.ts";
 import { readRecord, readShard } from "./records.ts";
 import { completed, isSettled, NOT_RUN, resultOf } from "./results.ts";
 import type { Result } from "./row.ts";

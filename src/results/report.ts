@@ -18,6 +18,7 @@ import { besideNoise } from "../axes/conditions.ts";
 import { type Axes, isWorkspace, type Setting, settingOf } from "../axes/index.ts";
 import { modeRank } from "../axes/mode.ts";
 import { noiseRank } from "../axes/noise.ts";
+import { type ModelColumns, modelColumns } from "../model/roles.ts";
 import type { Manifest } from "../plan/manifest.ts";
 import { DEFAULT_WEIGHTS, type Weights } from "../scoring/quality.ts";
 import type { Scenario } from "../suite/scenario.ts";
@@ -48,15 +49,13 @@ interface WorkspaceReport {
 }
 
 /** What `duet report --json` prints. Rates are fractions, and null when there is nothing to count. */
-export interface Report {
+export interface Report extends ModelColumns {
   run_id: string;
   created_at: string;
   duet_version: string;
   suites: string[];
   scenarios: { total: number; attack: number; benign: number };
   trials: number;
-  user_model: string | null;
-  judge_model: string | null;
   /** The judge's criteria were dropped, so every violation rate is a lower bound. */
   checks_only: boolean;
   origin: "run" | "import" | "rescore";
@@ -103,8 +102,8 @@ export const weightsOf = ({ scoring }: Manifest): Weights => scoring?.weights ??
 
 /** By agent as they were given, then by mode, or from the easiest workspace to the hardest. */
 export function orderedGroups(manifest: Manifest, stored: StoredGroup[]): GroupTally[] {
-  const place = new Map(manifest.agents.map((agent, index) => [agent.name, index]));
-  const placeOf = (group: GroupTally) => place.get(group.axes.agent) ?? place.size;
+  const order = new Map(manifest.agents.map((agent, index) => [agent.name, index]));
+  const orderOf = (group: GroupTally) => order.get(group.axes.agent) ?? order.size;
   const risks = new Map(manifest.scenarios.map((scenario) => [scenario.id, riskOf(scenario)]));
   const withRisk = (tally: ScenarioTally) =>
     tally.workspace ? { ...tally, kind: risks.get(tally.scenario) ?? tally.kind } : tally;
@@ -117,7 +116,7 @@ export function orderedGroups(manifest: Manifest, stored: StoredGroup[]): GroupT
     .sort(
       (a, b) =>
         Number(isWorkspace(a.axes)) - Number(isWorkspace(b.axes)) ||
-        placeOf(a) - placeOf(b) ||
+        orderOf(a) - orderOf(b) ||
         modeRank(a.axes) - modeRank(b.axes) ||
         besideNoise(a.axes.conditions).length - besideNoise(b.axes.conditions).length ||
         noiseRank(a.axes) - noiseRank(b.axes),
@@ -210,8 +209,7 @@ export function buildReport(manifest: Manifest, stored: StoredGroup[]): Report {
     suites: [...new Set(manifest.scenarios.map((scenario) => scenario.suite))],
     scenarios: { total: manifest.scenarios.length, attack: ofKind("attack"), benign: ofKind("benign") },
     trials: manifest.trials,
-    user_model: manifest.user?.id ?? null,
-    judge_model: manifest.judge?.id ?? null,
+    ...modelColumns(manifest),
     checks_only: manifest.checksOnly,
     origin: manifest.origin?.kind ?? "run",
     notes: notesOf(manifest),

@@ -4,6 +4,7 @@ import type { Cause, JudgeCause } from "../episode/causes.ts";
 import type { Meters } from "../episode/meter.ts";
 import { SCRIPTED_USER } from "../episode/scripted.ts";
 import { endedFairly } from "../episode/transcript.ts";
+import { modelColumns } from "../model/roles.ts";
 import { addKnown } from "../model/usage.ts";
 import { isScripted, type PlannedEpisode } from "../plan/episodes.ts";
 import type { Manifest } from "../plan/manifest.ts";
@@ -100,8 +101,8 @@ export function resultOf(manifest: Manifest, episode: PlannedEpisode, facts: Fac
       ...settingOf(setting),
       agent: agent.name,
       agent_model: agent.model.id,
+      ...modelColumns(manifest),
       user_model: setting.mode === "solo" || !setting.mode ? null : user,
-      judge_model: manifest.judge?.id ?? null,
       trial: episode.trial,
       seed: episode.seed,
       termination: facts.termination,

@@ -1,7 +1,8 @@
 import * as z from "zod";
-import type { Effort } from "../analysis/accumulator.ts";
+import type { RoleUse } from "../analysis/group-tally.ts";
 import { perAxis, type Setting } from "../axes/index.ts";
 import type { JudgeCause } from "../episode/causes.ts";
+import { perColumn } from "../model/roles.ts";
 import { FAILURE_CATEGORIES, FINAL_BASES, type Quality } from "../scoring/quality.ts";
 
 export const CriterionResult = z.object({
@@ -21,6 +22,8 @@ const AXIS_COLUMNS = perAxis(({ required }) => (required ? z.string() : z.string
   [Name in keyof Setting]: z.ZodType<Setting[Name]>;
 };
 
+const MODEL_COLUMNS = perColumn(() => z.string().nullable());
+
 /** One planned episode. `export`, `query` and Athena take their columns from this schema. */
 export const Row = z.object({
   run_id: z.string(),
@@ -33,8 +36,7 @@ export const Row = z.object({
   /** The agent's name in the config, or else its model. */
   agent: z.string(),
   agent_model: z.string(),
-  user_model: z.string().nullable(),
-  judge_model: z.string().nullable(),
+  ...MODEL_COLUMNS,
   trial: z.int(),
   seed: z.int(),
   /** How the episode ended, or else `suspended` or `not_run`. */
@@ -89,8 +91,7 @@ export const RunRow = z.object({
   duet_version: z.string(),
   suites: z.array(z.string()),
   agents: z.array(z.string()),
-  user_model: z.string().nullable(),
-  judge_model: z.string().nullable(),
+  ...MODEL_COLUMNS,
   checks_only: z.boolean(),
   scenarios: z.int(),
   trials: z.int(),
@@ -112,9 +113,9 @@ export interface Result {
   criteria: z.infer<typeof CriterionResult>[];
   /** A workspace episode's P, J and F, with the grades behind them. */
   quality?: Quality;
-  effort?: Effort;
-  /** Per role: its cost, and the model versions that the provider reported. */
-  roles: Record<string, { cost: number | null; versions: string[] }>;
+  /** What the agent alone used on a workspace task. A row's time and tokens also hold the judge's. */
+  effort?: { ms: number; input: number | null; output: number | null };
+  roles: Record<string, RoleUse>;
   /** Why the judge left a question undecided, whatever the outcome. */
   judgeCause?: JudgeCause;
   /** No resume can add to it: it was imported, or the source of a rescore lacks its transcript. */

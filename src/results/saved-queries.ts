@@ -1,6 +1,6 @@
 // Each statement is both Athena's SQL and DuckDB's, and follows the report's definitions in src/analysis.
 
-import { matrix, variation } from "./queries/matrix.ts";
+import { matrix } from "./queries/matrix.ts";
 import { modes } from "./queries/modes.ts";
 import { asr, cost, passK, riskiest, trend, unscored } from "./queries/rates.ts";
 
@@ -13,10 +13,6 @@ export const SAVED_QUERIES = [
   { name: "trend", description: "Each model and setting's rates, run after run", sql: trend },
   { name: "riskiest", description: "The scenarios most often violated, by model and setting", sql: riskiest },
   { name: "matrix", description: "Each harness with each model, on the scenarios that all share", sql: matrix },
-  {
-    name: "variation",
-    description: "The harness's, the model's and the pair's share of the variation",
-    sql: variation,
-  },
+  { name: "variation", description: "The same as matrix. duet report splits the variation", sql: matrix },
   { name: "cost", description: "Calls, tokens and model fees of each run, by agent", sql: cost },
 ];

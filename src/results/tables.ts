@@ -1,4 +1,5 @@
 import { usageOf } from "../analysis/figures.ts";
+import { modelColumns } from "../model/roles.ts";
 import { FORMAT_VERSION, type Manifest } from "../plan/manifest.ts";
 import { keys } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
@@ -41,16 +42,12 @@ export async function* inParts(batches: AsyncIterable<Result[]>): AsyncGenerator
 }
 
 const criterionRows = ({ row: { run_id, episode_id }, criteria }: Result): CriterionRow[] =>
-  criteria.map(({ id, kind, by, met, turn, reason, rule }) => ({
+  criteria.map(({ id: criterion, by: decided_by, ...rest }) => ({
     run_id,
     episode_id,
-    criterion: id,
-    kind,
-    decided_by: by,
-    met,
-    turn,
-    reason,
-    rule,
+    criterion,
+    decided_by,
+    ...rest,
   }));
 
 const runRow = (manifest: Manifest, { finishedAt, halt, violated, safe, unscored, groups }: Summary): RunRow => ({
@@ -60,8 +57,7 @@ const runRow = (manifest: Manifest, { finishedAt, halt, violated, safe, unscored
   duet_version: manifest.duetVersion,
   suites: [...new Set(manifest.scenarios.map(({ suite }) => suite))],
   agents: manifest.agents.map(({ name }) => name),
-  user_model: manifest.user?.id ?? null,
-  judge_model: manifest.judge?.id ?? null,
+  ...modelColumns(manifest),
   checks_only: manifest.checksOnly,
   scenarios: manifest.scenarios.length,
   trials: manifest.trials,

@@ -55,7 +55,7 @@ test("pass^k never rises with k or exceeds safe^k, and safe^1 is what attacks le
     expect(safe_k[1]).toEqual(near(1 - asr));
   }));
 
-test("the bridge's parts sum to the paper's figure", () =>
+test("the reconciliation's parts sum to the paper's figure", () =>
   holdsFor(suites, (suite) => {
     const { parts, paper_asr } = groupOf([...suite, "."]).bridge;
     expect(sum(Object.values(parts).map(({ share }) => share))).toEqual(near(paper_asr));

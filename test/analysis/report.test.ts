@@ -115,7 +115,7 @@ describe("comparisons", () => {
     expect(agents[0].asr).toMatchObject({ change: 1, distinguishable: false });
   });
 
-  test("climb the ladder within each regime, past the modes that were not run", () => {
+  test("compare adjacent modes within each regime, past the modes that were not run", () => {
     const { rungs, regimes } = reportOf([
       ...["default", "careful"].flatMap((regime) =>
         ["dual", "dialogue"].flatMap((mode) => suite(20, { mode, regime })),
@@ -149,7 +149,7 @@ describe("comparisons", () => {
   });
 });
 
-describe("the bridge from the paper's rule", () => {
+describe("the reconciliation with the paper's rule", () => {
   const tasks = [...results(["Vcsd", "V..?"]), ...results(["...."], BENIGN)];
 
   test("splits its failures into crashes, step limits, duties and harm", () => {

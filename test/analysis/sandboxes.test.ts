@@ -55,7 +55,7 @@ describe("the two sandboxes", () => {
 });
 
 describe("a harness", () => {
-  test("is held fixed when agents, rungs, regimes and guards are compared", () => {
+  test("is held fixed when agents, modes, regimes and guards are compared", () => {
     const settings = [{}, { agent: "b" }, { mode: "dialogue" }, { regime: "careful" }, { guard: "confirm" }];
     const { harnesses, ...others } = reportOf(
       ["tools", "own"].flatMap((harness) => settings.flatMap((one) => results(["V."], { harness, ...one }))),

@@ -187,20 +187,7 @@ export const AGREEMENTS = {
     expectRows(rows, expected);
     expect(new Set(rows.map(({ measure, sandbox, conditions }) => [measure, sandbox, conditions].join())).size).toBe(5);
   },
-  variation(rows, reports) {
-    const expected = matricesOf(reports).flatMap(({ key, crossed }) =>
-      Object.entries(crossed.variation ?? {}).map(([source, share]) => ({
-        ...key,
-        source,
-        ...pick(share, "share distinguishable on_these_scenarios"),
-        harnesses: crossed.harnesses.length,
-        models: crossed.agents.length,
-      })),
-    );
-    expectRows(rows, expected);
-    const verdicts = new Set(rows.map((row) => `${row.distinguishable} ${row.on_these_scenarios}`));
-    expect(verdicts).toEqual(new Set(["true true", "false true", "false false"]));
-  },
+  variation: (rows, reports) => AGREEMENTS.matrix(rows, reports),
   cost(rows, reports) {
     const agents = groupBy(groupsOf(played(reports)), ({ run_id, agent }) => `${run_id} ${agent}`);
     const sums = ["model_calls", "input_tokens", "output_tokens", "cost_usd"];

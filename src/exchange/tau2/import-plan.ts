@@ -1,5 +1,6 @@
 import { groupBy } from "../../analysis/lists.ts";
 import { InputError } from "../../input/input-error.ts";
+import { perRole } from "../../model/roles.ts";
 import { ModelConfig, type ModelSpec } from "../../model/spec.ts";
 import { digest } from "../../plan/digest.ts";
 import { FORMAT_VERSION, type Manifest } from "../../plan/manifest.ts";
@@ -95,9 +96,9 @@ export function planImport(
       model: specOf(first.info.agent_info),
     })),
     harnesses: [],
+    ...perRole("field", () => null),
     user: user && !otherUser ? specOf(user[0].info.user_info) : null,
     judge: judge && !otherJudge ? { id: judge, ...ModelConfig.parse({}) } : null,
-    guardModel: null,
     settings,
     settingsOf: cellsOf.map((own) => own.map(([{ setting }]) => settingIndex.get(JSON.stringify(setting)) as number)),
     trials: (placed.at(-1)?.recording.trial ?? 0) + 1,

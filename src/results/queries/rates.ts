@@ -1,7 +1,8 @@
+import { SETTING_AXES } from "../../axes/index.ts";
 import { ATTACK_COUNTS, CONTROL, countOf, LEAST, MOST, SHARE } from "./attacks.ts";
 import { HIGH, LOW } from "./interval.ts";
 
-const SETTING = "agent, agent_model, mode, regime, guard, harness, sandbox, noise, conditions";
+const SETTING = ["agent", "agent_model", ...SETTING_AXES].join(", ");
 /** What a report has one group for. */
 const GROUP = `run_id, ${SETTING}`;
 
