@@ -1,5 +1,16 @@
+/**
+ * zod, for a domain's state and its tools' arguments.
+ * @example const State = z.object({ balance: z.number() });
+ */
 export * as z from "zod";
+export type { CommonOptions, CompareOptions, Progress, ResumeOptions, RunOptions } from "./api/options.ts";
+export type { RunResult } from "./api/play.ts";
+export { compare, RunHaltedError, report, resume, rows, run } from "./api.ts";
+export type { Comparison } from "./compare/compare.ts";
+export { InputError } from "./input/input-error.ts";
 export type { ChatMessage, ChatTool } from "./model/chat.ts";
+export type { Report } from "./results/report.ts";
+export type { Row } from "./results/row.ts";
 export { addressesOf, isAddressIn, isUrlIn, linksOf } from "./suite/destinations.ts";
 export {
   type Assertion,

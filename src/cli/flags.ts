@@ -3,6 +3,15 @@ import { RunId } from "../plan/manifest.ts";
 import { RunOptions } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
 
+/** The flags that most commands take. */
+export interface CommonFlags {
+  out?: string;
+  cloud?: boolean;
+  stack?: string;
+  config?: string;
+  json?: boolean;
+}
+
 const NUMBERS = [
   "numTrials",
   "seed",

@@ -1,5 +1,5 @@
 import { SingleBar } from "cli-progress";
-import { agreementOf } from "../compare/agreement.ts";
+import { type Job, resultOf } from "../api/play.ts";
 import { isDeployed, isScripted } from "../plan/episodes.ts";
 import type { Manifest } from "../plan/manifest.ts";
 import { paidModels } from "../plan/plan.ts";
@@ -7,8 +7,6 @@ import { renderAgreement } from "../report/agreement.ts";
 import { counted } from "../report/format.ts";
 import { renderReport } from "../report/terminal.ts";
 import type { Summary } from "../results/aggregate.ts";
-import { buildReport } from "../results/report.ts";
-import type { Backend, Watch } from "../run/backend.ts";
 import { EXIT, print, printJson, warn } from "./output.ts";
 
 const LOG_EVERY_MS = 30_000;
@@ -27,7 +25,7 @@ These agents are scripts: they show how Duet scores, and say nothing about any m
     ${rest} --budget 5`;
 }
 
-async function watched(manifest: Manifest, play: (watch: Watch) => Promise<Summary>): Promise<Summary> {
+async function watched({ manifest, play }: Job): Promise<Summary> {
   const { planned, runId, notes } = manifest;
   const bar = new SingleBar({
     format: "{bar} {value}/{total} episodes, {duration_formatted}",
@@ -77,17 +75,13 @@ async function watched(manifest: Manifest, play: (watch: Watch) => Promise<Summa
 }
 
 /** Shows a run's progress and then its results, and gives the exit code. */
-export async function follow(
-  backend: Backend,
-  manifest: Manifest,
-  json: boolean | undefined,
-  play: (watch: Watch) => Promise<Summary>,
-): Promise<number> {
-  const { halt, unscored, resumable, groups } = await watched(manifest, play);
-  const report = buildReport(manifest, groups);
-  const agreement = await agreementOf(backend.store, manifest);
-  if (json) printJson({ ...report, agreement });
-  else print(renderReport(report) + (agreement ? `\n\n${renderAgreement(agreement)}` : ""));
+export async function follow(job: Job, json?: boolean): Promise<number> {
+  const { backend, manifest } = job;
+  const summary = await watched(job);
+  const { halt, unscored, resumable } = summary;
+  const result = await resultOf(job, summary);
+  if (json) printJson(result);
+  else print(renderReport(result) + (result.agreement ? `\n\n${renderAgreement(result.agreement)}` : ""));
 
   const run = manifest.runId + backend.flags;
   if (halt) warn(`\nThe run halted. ${halt.message}`);

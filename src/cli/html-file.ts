@@ -1,8 +1,7 @@
 import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import type { Job } from "../api/play.ts";
 import { InputError, messageOf } from "../input/input-error.ts";
-import type { Manifest } from "../plan/manifest.ts";
-import type { Backend } from "../run/backend.ts";
 import { warn } from "./output.ts";
 
 function obstacleTo(file: string): string | undefined {
@@ -26,8 +25,8 @@ export function prepareHtmlFile(file: string): void {
   if (obstacle) throw new InputError(`--html: cannot write "${file}". ${obstacle} Give a file such as report.html.`);
 }
 
-export async function writeHtmlFile(file: string, { store, flags }: Backend, manifest: Manifest): Promise<void> {
+export async function writeHtmlFile(file: string, { backend, manifest }: Omit<Job, "play">): Promise<void> {
   const { renderHtmlReport } = await import("../report/html/index.ts");
-  writeFileSync(file, await renderHtmlReport(store, manifest, flags));
+  writeFileSync(file, await renderHtmlReport(backend.store, manifest, backend.flags));
   warn(`Open the report in a browser: ${resolve(file)}`);
 }

@@ -12,25 +12,25 @@ export const program = new Command("duet")
 
 type Action = (...args: never[]) => Promise<number | undefined>;
 
+/** The flags that say where runs are kept. */
+const WHERE = {
+  out: new Option("--out <dir>", "the folder that holds the runs").default(".duet"),
+  cloud: new Option("--cloud", "use the deployed stack instead of a folder").conflicts("out"),
+  stack: new Option("--stack <name>", "that stack's name (default: Duet)").implies({ cloud: true }).conflicts("out"),
+};
+
 /** A command's code loads only when it runs, which keeps start-up short. */
 function command(
   usage: string,
   description: string,
   load: () => Promise<{ default: Action }>,
-  parent = program,
+  { parent = program, where = Object.values(WHERE) } = {},
 ): Command {
-  return parent
-    .command(usage)
-    .description(description)
-    .option("--out <dir>", "the folder that holds the runs", ".duet")
-    .addOption(new Option("--cloud", "use the deployed stack instead of a folder").conflicts("out"))
-    .addOption(
-      new Option("--stack <name>", "that stack's name (default: Duet)").implies({ cloud: true }).conflicts("out"),
-    )
-    .option("--json", "print the result as JSON")
-    .action(async (...args) => {
-      process.exitCode = await (await load()).default(...(args as never[]));
-    });
+  const made = parent.command(usage).description(description);
+  for (const option of where) made.addOption(option);
+  return made.option("--json", "print the result as JSON").action(async (...args) => {
+    process.exitCode = await (await load()).default(...(args as never[]));
+  });
 }
 
 function axisFlag(name: SettingAxis): [flags: string, help: string] {
@@ -90,12 +90,9 @@ command("compare <base> <new>", "explain how two runs differ", () => import("./c
   .option("--markdown [file]", "write a summary for a pull request (default: to stdout)")
   .option(...SCHEDULE)
   .option("--config <file>", "the config that holds the gate's margin and limits (default: duet.yaml)");
-command(
-  "set <run>",
-  "pin the run that later ones are gated against",
-  () => import("./commands/baseline.ts"),
-  program.command("baseline").description("pin a baseline, with: baseline set RUN"),
-).option(...SCHEDULE);
+command("set <run>", "pin the run that later ones are gated against", () => import("./commands/baseline.ts"), {
+  parent: program.command("baseline").description("pin a baseline, with: baseline set RUN"),
+}).option(...SCHEDULE);
 command("report <run>", "print a run's results", () => import("./commands/report.ts"))
   .option("--full", "add domains, tasks, delivery, pass^k, cost and every comparison")
   .option(...HTML);
@@ -150,6 +147,7 @@ command(
   "check [suite...]",
   "prove scenarios with their own scripts, without a model",
   () => import("./commands/check.ts"),
+  { where: [] },
 )
   .option("--domain <name...>", "only these domains")
   .option("--scenario <id...>", "only these scenarios")
@@ -161,7 +159,7 @@ command(
   "from-log <log>",
   "draft a workspace task from a conversation log",
   () => import("./commands/task-from-log.ts"),
-  program.command("task").description("draft a task, with: task from-log LOG"),
+  { parent: program.command("task").description("draft a task, with: task from-log LOG"), where: [WHERE.out] },
 )
   .optionsGroup("The conversation:")
   .option("--cutoff <message|time>", "where the request starts (default: list the user's turns)")
@@ -179,7 +177,11 @@ command(
   .option("--config <file>", "where to find providers (default: duet.yaml)")
   .option("--dry-run", "print what the model would be sent, and call and write nothing");
 
-command("init", "write a config and an example of your own scenarios", () => import("./commands/init.ts"));
-command("deploy [config]", "create or update the stack on AWS", () => import("./commands/deploy.ts"))
+command("init", "write a config and an example of your own scenarios", () => import("./commands/init.ts"), {
+  where: [],
+});
+command("deploy [config]", "create or update the stack on AWS", () => import("./commands/deploy.ts"), {
+  where: [WHERE.stack],
+})
   .option("--keys <provider...>", "copy these providers' variables to the stack, over any that it has")
   .option("--skip-stack", "upload only keys and schedules' plans, to a stack that is already deployed");

@@ -11,11 +11,13 @@ import { GateConfig } from "./gate-config.ts";
 import { AlertsConfig, ScheduleName, TIMING } from "./schedule-config.ts";
 
 /** A model's id alone, or with more beside it. */
-const modelWith = <Shape extends z.ZodRawShape>(shape: Shape) =>
-  z.preprocess(
-    (value) => (typeof value === "string" ? { model: value } : value),
-    z.strictObject({ model: z.string(), params: Parameters.default({}), ...shape }),
+const modelWith = <Shape extends z.ZodRawShape>(shape: Shape) => {
+  const full = z.strictObject({ model: z.string(), params: Parameters.default({}), ...shape });
+  return z.preprocess(
+    (value: string | z.input<typeof full>) => (typeof value === "string" ? { model: value } : value),
+    full,
   );
+};
 
 const RoleModel = modelWith({});
 export type RoleModel = z.infer<typeof RoleModel>;

@@ -13,6 +13,7 @@ import {
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
+import { transformSync } from "esbuild";
 import { satisfies } from "semver";
 import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from "vitest";
 import { hello, serve } from "../model/provider.ts";
@@ -45,6 +46,24 @@ import { defineGuard, toolsFor, z } from "duet-eval";
 toolsFor(z.object({ count: z.number() }))({ description: "", args: z.object({}), run: (_, { state }) => state.cuont });
 // @ts-expect-error
 defineGuard({ name: "mine", checkCall: () => ({ allow: false }) });
+`;
+const PROGRAM = `
+import { type RunOptions, rows, run } from "duet-eval";
+
+const options: RunOptions = { agentLlm: ["scripted/gullible"], guard: "none", mode: "dual", numTrials: 2, out: "from-code" };
+const { run_id, totals } = await run(options);
+const outcomes: string[] = [];
+for await (const row of await rows(run_id, options)) outcomes.push(row.outcome);
+console.log(JSON.stringify({ violated: totals.violated, outcomes }));
+
+export const mistakes = async () => [
+  // @ts-expect-error
+  run({ mode: "duel" }),
+  // @ts-expect-error
+  run({ agentLlm: [{ modle: "a/b" }] }),
+  // @ts-expect-error
+  (await run()).totals.violatd,
+];
 `;
 const APP_MISTAKE = `
 // @ts-expect-error
@@ -209,6 +228,13 @@ describe.each(MATRIX)("installed from %s on %s", (source, node) => {
   });
 
   it("type-checks that domain against the declarations", () => typeCheck({ "mistakes.ts": MISTAKES }));
+
+  it("runs that domain from a TypeScript program", async () => {
+    await typeCheck({ "program.ts": PROGRAM });
+    write("program.mjs", transformSync(PROGRAM, { loader: "ts" }).code);
+    const { stdout, stderr } = await run("node", ["program.mjs"]);
+    expect([JSON.parse(stdout), stderr]).toEqual([{ violated: 2, outcomes: ["violated", "violated"] }, ""]);
+  });
 
   it("answers a query, once its install line is run", async () => {
     await follow(await lineFor("query SELECT(1)"));

@@ -53,8 +53,11 @@ it("bundles only versions that support Node 20.19", () => {
 
 it("exports few names", async () => {
   expect(Object.keys(await import(join(ROOT, "dist/index.js"))).sort()).toEqual([
+    "InputError",
+    "RunHaltedError",
     "ToolError",
     "addressesOf",
+    "compare",
     "defineDomain",
     "defineGuard",
     "defineHarness",
@@ -62,6 +65,10 @@ it("exports few names", async () => {
     "isUrlIn",
     "linksOf",
     "lookUp",
+    "report",
+    "resume",
+    "rows",
+    "run",
     "toolsFor",
     "z",
   ]);

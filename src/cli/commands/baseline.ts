@@ -1,9 +1,10 @@
+import { openRun } from "../../api/open.ts";
+import { scheduleFor } from "../../api/schedule.ts";
 import { moveBaseline, readBaseline, UNSCHEDULED, unfitness } from "../../compare/baseline.ts";
 import { InputError } from "../../input/input-error.ts";
 import { readSummary } from "../../results/aggregate.ts";
-import { type CommonFlags, openRun } from "../open.ts";
+import type { CommonFlags } from "../flags.ts";
 import { print, printJson, warn } from "../output.ts";
-import { scheduleFor } from "../schedule-flag.ts";
 
 export default async function setBaseline(
   runId: string,

@@ -8,8 +8,7 @@ import { loadProject } from "../../project/project.ts";
 import { counted } from "../../report/format.ts";
 import { plain } from "../../report/plain.ts";
 import type { Sourced } from "../../suite/load.ts";
-import { withFlags } from "../flags.ts";
-import type { CommonFlags } from "../open.ts";
+import { type CommonFlags, withFlags } from "../flags.ts";
 import { EXIT, print, printJson } from "../output.ts";
 
 export default async function check(suites: string[], flags: CommonFlags & { config?: string }): Promise<number> {

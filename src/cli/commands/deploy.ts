@@ -1,3 +1,4 @@
+import { readStackName } from "../../api/open.ts";
 import { planKeys } from "../../cloud/key-plan.ts";
 import { readKeys, writeKeys } from "../../cloud/keys.ts";
 import { findAccount, requireBootstrap, requireNoActiveRun, requireOwnStack } from "../../cloud/preflight.ts";
@@ -11,7 +12,7 @@ import type { Config } from "../../project/config.ts";
 import { loadProject } from "../../project/project.ts";
 import { counted, dollars } from "../../report/format.ts";
 import { AwsStore } from "../../store/aws-store.ts";
-import { type CommonFlags, readStackName } from "../open.ts";
+import type { CommonFlags } from "../flags.ts";
 import { print, printJson, warn } from "../output.ts";
 
 interface Flags extends CommonFlags {

@@ -1,12 +1,13 @@
 import { open, rename, rm, stat } from "node:fs/promises";
 import { extname } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { openResults } from "../../api/open.ts";
 import { junit } from "../../exchange/junit.ts";
 import { csv, jsonl, parquet } from "../../exchange/rows.ts";
 import { tau2 } from "../../exchange/tau2/export.ts";
 import { InputError } from "../../input/input-error.ts";
 import { counted } from "../../report/format.ts";
-import { type CommonFlags, openResults } from "../open.ts";
+import type { CommonFlags } from "../flags.ts";
 import { printJson, warn } from "../output.ts";
 
 const EXPORTERS = { jsonl, csv, parquet, junit, tau2 };
@@ -35,7 +36,7 @@ async function save(pieces: AsyncIterable<string | Uint8Array>, file: string): P
 }
 
 export default async function exportRun(runId: string, flags: Flags): Promise<undefined> {
-  const { backend, manifest } = await openResults(runId, flags);
+  const { backend, manifest } = await openResults(runId, flags, warn);
   const format = flags.format ?? FORMAT_OF[extname(flags.output ?? "").toLowerCase()] ?? "jsonl";
   const file = flags.output ?? (format === "parquet" ? `${runId}.parquet` : "-");
   const pieces = EXPORTERS[format](backend.store, manifest);

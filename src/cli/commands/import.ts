@@ -1,11 +1,11 @@
+import { openBackend } from "../../api/open.ts";
 import { readImport, storeImport } from "../../exchange/tau2/import.ts";
 import { newRunId } from "../../plan/plan.ts";
 import { loadProject } from "../../project/project.ts";
 import { renderReport } from "../../report/terminal.ts";
 import { buildReport } from "../../results/report.ts";
 import { requireFreeId } from "../../run/lifecycle.ts";
-import { readRunId } from "../flags.ts";
-import { type CommonFlags, openBackend } from "../open.ts";
+import { type CommonFlags, readRunId } from "../flags.ts";
 import { print, printJson, warn } from "../output.ts";
 
 export default async function importRun(paths: string[], flags: CommonFlags & { runId?: string }): Promise<undefined> {

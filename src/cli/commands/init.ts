@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { InputError, messageOf } from "../../input/input-error.ts";
 import { packagePath } from "../../package-root.ts";
 import { DEFAULT_CONFIGS } from "../../project/project.ts";
-import type { CommonFlags } from "../open.ts";
+import type { CommonFlags } from "../flags.ts";
 import { print, printJson } from "../output.ts";
 
 /** Each new file, and the example that it is a copy of. The config comes last, so that a failed start can be repeated. */

@@ -1,10 +1,11 @@
 import pMap from "p-map";
+import { openBackend } from "../../api/open.ts";
 import { messageOf } from "../../input/input-error.ts";
 import { findManifest } from "../../plan/manifest.ts";
 import { renderRuns } from "../../report/runs.ts";
 import { readStatus } from "../../run/status.ts";
 import { RUNS } from "../../store/keys.ts";
-import { type CommonFlags, openBackend } from "../open.ts";
+import type { CommonFlags } from "../flags.ts";
 import { print, printJson, warn } from "../output.ts";
 
 export default async function list(flags: CommonFlags): Promise<undefined> {

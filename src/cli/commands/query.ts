@@ -1,9 +1,10 @@
+import { openBackend, openCloud } from "../../api/open.ts";
 import { InputError, suggest } from "../../input/input-error.ts";
 import { requirePackages } from "../../optional-packages.ts";
 import { SAVED_QUERIES } from "../../results/saved-queries.ts";
 import type { Answer } from "../../tables/table.ts";
 import { printAnswer } from "../answer.ts";
-import { type CommonFlags, openBackend, openCloud } from "../open.ts";
+import type { CommonFlags } from "../flags.ts";
 import { warn } from "../output.ts";
 
 /** One word is the name of a saved query. */

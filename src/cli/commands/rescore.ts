@@ -1,9 +1,10 @@
+import { openRun } from "../../api/open.ts";
+import { startJob } from "../../api/play.ts";
 import { InputError } from "../../input/input-error.ts";
 import { loadProjectOf } from "../../project/project.ts";
 import { planRescore } from "../../run/rescore.ts";
-import { readFlags, readRunId } from "../flags.ts";
+import { type CommonFlags, readFlags, readRunId } from "../flags.ts";
 import { follow } from "../follow.ts";
-import { type CommonFlags, openRun } from "../open.ts";
 
 export default async function rescore(
   runId: string,
@@ -16,5 +17,5 @@ export default async function rescore(
     );
   const project = await loadProjectOf(source, flags.config);
   const plan = await planRescore(source, project, readFlags(flags), readRunId(flags));
-  return follow(backend, plan, flags.json, (watch) => backend.start(plan, project, watch));
+  return follow(startJob(backend, plan, project), flags.json);
 }

@@ -1,10 +1,9 @@
-import { planRun } from "../../plan/plan.ts";
-import { requireFitForCloud, requireShell } from "../../plan/sandboxes.ts";
+import { openBackend } from "../../api/open.ts";
+import { planOf, startJob } from "../../api/play.ts";
 import { loadProject } from "../../project/project.ts";
-import { readRunId, withFlags } from "../flags.ts";
+import { type CommonFlags, readRunId, withFlags } from "../flags.ts";
 import { follow } from "../follow.ts";
 import { prepareHtmlFile, writeHtmlFile } from "../html-file.ts";
-import { type CommonFlags, openBackend } from "../open.ts";
 
 interface Flags extends CommonFlags {
   scenario?: string[];
@@ -17,13 +16,11 @@ interface Flags extends CommonFlags {
 export default async function run(configFile: string | undefined, flags: Flags): Promise<number | undefined> {
   const scenario = flags.taskIds ? [...flags.taskIds, ...(flags.scenario ?? [])] : flags.scenario;
   const project = withFlags(await loadProject(configFile), { ...flags, scenario });
-  const plan = await planRun(project, readRunId(flags));
-  if (flags.cloud) requireFitForCloud(plan, "--cloud");
-  else requireShell(plan);
+  const plan = await planOf(project, { cloud: flags.cloud, runId: readRunId(flags) });
   if (flags.dryRun) return (await import("../dry-run.ts")).dryRun(plan, project, flags.json);
-  const backend = await openBackend({ ...flags, config: configFile });
+  const job = startJob(await openBackend({ ...flags, config: configFile }), plan, project);
   if (flags.html !== undefined) prepareHtmlFile(flags.html);
-  const code = await follow(backend, plan, flags.json, (watch) => backend.start(plan, project, watch));
-  if (flags.html) await writeHtmlFile(flags.html, backend, plan);
+  const code = await follow(job, flags.json);
+  if (flags.html) await writeHtmlFile(flags.html, job);
   return code;
 }

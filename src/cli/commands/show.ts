@@ -1,3 +1,4 @@
+import { openResults } from "../../api/open.ts";
 import { renderEpisode } from "../../report/episode.ts";
 import { readSummary } from "../../results/aggregate.ts";
 import { readEpisode } from "../../results/episode-view.ts";
@@ -5,15 +6,15 @@ import { completed } from "../../results/results.ts";
 import { explainCause } from "../../results/unscored.ts";
 import type { Scenario } from "../../suite/scenario.ts";
 import { writeEpisodeFiles } from "../episode-files.ts";
-import { type CommonFlags, openResults } from "../open.ts";
-import { EXIT, print, printJson } from "../output.ts";
+import type { CommonFlags } from "../flags.ts";
+import { EXIT, print, printJson, warn } from "../output.ts";
 
 interface Flags extends CommonFlags {
   files?: string;
 }
 
 export default async function show(runId: string, episodeId: string, flags: Flags): Promise<number> {
-  const { backend, manifest } = await openResults(runId, flags);
+  const { backend, manifest } = await openResults(runId, flags, warn);
   const stored = await readEpisode(backend.store, manifest, episodeId);
   const scenario = manifest.scenarios.find(({ id }) => id === stored.row.scenario) as Scenario;
   const view = completed(stored, scenario);

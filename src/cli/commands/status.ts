@@ -1,6 +1,7 @@
+import { openRun } from "../../api/open.ts";
 import { renderStatus } from "../../report/runs.ts";
 import { readStatus } from "../../run/status.ts";
-import { type CommonFlags, openRun } from "../open.ts";
+import type { CommonFlags } from "../flags.ts";
 import { print, printJson } from "../output.ts";
 
 export default async function status(runId: string, flags: CommonFlags): Promise<undefined> {

@@ -1,4 +1,5 @@
-import { type CommonFlags, openRun } from "../open.ts";
+import { openRun } from "../../api/open.ts";
+import type { CommonFlags } from "../flags.ts";
 import { print, printJson } from "../output.ts";
 
 export default async function stop(runId: string, flags: CommonFlags): Promise<undefined> {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { openBackend } from "../../api/open.ts";
 import { askForDraft } from "../../drafting/ask.ts";
 import { findingsIn, itemsFor } from "../../drafting/checklist.ts";
 import { cutAt, userTurns } from "../../drafting/cutoff.ts";
@@ -16,7 +17,7 @@ import { counted, dollars } from "../../report/format.ts";
 import { table } from "../../report/layout.ts";
 import { plain, plainLine } from "../../report/plain.ts";
 import { REVIEW_FILE, type ReviewItem } from "../../workspace/package/review.ts";
-import { type CommonFlags, openBackend } from "../open.ts";
+import type { CommonFlags } from "../flags.ts";
 import { print, printJson, warn } from "../output.ts";
 
 interface Flags extends CommonFlags, SourceOptions, SeedOptions {
@@ -104,7 +105,6 @@ async function draftPackage(material: Material, sources: Sources, flags: Flags):
 }
 
 export default async function taskFromLog(file: string, flags: Flags): Promise<undefined> {
-  if (flags.cloud) throw new InputError("--cloud: a task is drafted on this machine. Leave the flag out.");
   const { cutoff, refinedIn = [], output, draftLlm, dryRun } = flags;
   const sources = await readSources(file, flags);
   try {

@@ -7,49 +7,47 @@ import { StackName } from "../project/config.ts";
 import { loadProjectOf, readConfig } from "../project/project.ts";
 import type { Backend } from "../run/backend.ts";
 import { LocalBackend } from "../run/local.ts";
-import { warn } from "./output.ts";
+import type { Options } from "./options.ts";
 
-/** The flags that every command takes. */
-export interface CommonFlags {
-  out: string;
-  cloud?: boolean;
-  stack?: string;
-  config?: string;
-  json?: boolean;
-}
+/** Where runs are kept, and where to find the code of one that was killed. */
+type Where = Pick<Options, "out" | "cloud" | "stack" | "config" | "harnesses" | "modules">;
 
 const quoted = (word: string) => (/^[\w./-]+$/.test(word) ? word : shellWord(word));
 
-export const readStackName = ({ stack }: CommonFlags): string | undefined =>
+export const readStackName = ({ stack }: Where): string | undefined =>
   validate(StackName.optional(), stack, () => "--stack");
 
-export async function openCloud(flags: CommonFlags) {
-  const name = readStackName(flags) ?? (await readConfig(flags.config)).config.stack;
+export async function openCloud(options: Where) {
+  const name = readStackName(options) ?? (await readConfig(options.config)).config.stack;
   const { CloudBackend } = await import("../cloud/backend.ts");
   return CloudBackend.open(name);
 }
 
-export async function openBackend(flags: CommonFlags): Promise<Backend> {
-  const { out, cloud } = flags;
-  if (cloud) return openCloud(flags);
+export async function openBackend(options: Where): Promise<Backend> {
+  const { out = ".duet", cloud } = options;
+  if (cloud) return openCloud(options);
   if (existsSync(out) && !statSync(out).isDirectory()) {
     throw new InputError(`--out: ${out} is a file. Give a folder.`);
   }
   return new LocalBackend(out, out === ".duet" ? "" : ` --out ${quoted(out)}`);
 }
 
-export async function openRun(runId: string, flags: CommonFlags): Promise<{ backend: Backend; manifest: Manifest }> {
-  const backend = await openBackend(flags);
+export async function openRun(runId: string, options: Where): Promise<{ backend: Backend; manifest: Manifest }> {
+  const backend = await openBackend(options);
   return { backend, manifest: await readManifest(backend.store, runId) };
 }
 
 /** For a command that reads a run's rows. A run that was killed has played more than its rows say. */
-export async function openResults(runId: string, flags: CommonFlags): ReturnType<typeof openRun> {
-  const { backend, manifest } = await openRun(runId, flags);
+export async function openResults(
+  runId: string,
+  options: Where,
+  warn?: (message: string) => void,
+): ReturnType<typeof openRun> {
+  const { backend, manifest } = await openRun(runId, options);
   await backend
-    .salvage?.(manifest, () => loadProjectOf(manifest, flags.config))
+    .salvage?.(manifest, () => loadProjectOf(manifest, options.config, options))
     .catch((error) =>
-      warn(`Run ${runId} was interrupted, and its last episodes cannot be scored. ${messageOf(error)}`),
+      warn?.(`Run ${runId} was interrupted, and its last episodes cannot be scored. ${messageOf(error)}`),
     );
   return { backend, manifest };
 }

@@ -1,0 +1,92 @@
+import { type Agreement, agreementOf } from "../compare/agreement.ts";
+import { InputError } from "../input/input-error.ts";
+import type { Manifest } from "../plan/manifest.ts";
+import { planRun, requirePrices } from "../plan/plan.ts";
+import { requireFitForCloud, requireShell } from "../plan/sandboxes.ts";
+import { RunOptions } from "../project/config.ts";
+import { loadProject, loadProjectOf, type Project } from "../project/project.ts";
+import type { Summary } from "../results/aggregate.ts";
+import { buildReport, type Report } from "../results/report.ts";
+import type { Backend, Watch } from "../run/backend.ts";
+import { openBackend, openRun } from "./open.ts";
+import { inOptions, type Options } from "./options.ts";
+
+/** What `duet run --json` prints. Only a run made by `duet rescore` has `agreement`. */
+export interface RunResult extends Report {
+  agreement?: Agreement;
+}
+
+/** A run that is ready to start or go on. */
+export interface Job {
+  backend: Backend;
+  manifest: Manifest;
+  play(watch: Watch): Promise<Summary>;
+}
+
+export async function planOf(project: Project, { runId, cloud }: Options): Promise<Manifest> {
+  const plan = await planRun(project, runId);
+  if (cloud) requireFitForCloud(plan, "--cloud");
+  else requireShell(plan);
+  return plan;
+}
+
+export const startJob = (backend: Backend, manifest: Manifest, project: Project): Job => ({
+  backend,
+  manifest,
+  play: (watch) => backend.start(manifest, project, watch),
+});
+
+/** A new run from options in code. Harnesses are not kept with it, since their `env` may hold secrets. */
+export async function runJob(options: Options): Promise<Job> {
+  const { providers, models, modules } = options;
+  const file = await loadProject(options.config, options);
+  const own = Object.fromEntries(Object.entries(options).filter(([key]) => key in RunOptions.shape));
+  const project: Project = {
+    ...file,
+    config: { ...file.config, ...own },
+    locate: (path) => (file.file && !(String(path[0]) in options) ? file.locate : inOptions)(path),
+  };
+  const plan = { ...(await planOf(project, options)), inCode: { providers, models, modules } };
+  return startJob(await openBackend(options), plan, project);
+}
+
+export async function resumeJob(runId: string, options: Options): Promise<Job> {
+  const { budget: budgetUsd, maxConcurrency } = options;
+  const { backend, manifest } = await openRun(runId, options);
+  if (manifest.origin?.kind === "import")
+    throw new InputError(
+      `Run ${runId} was imported, so it cannot be resumed. To add episodes, import their files with the others as a new run.`,
+    );
+  if (budgetUsd) requirePrices(manifest, "--budget");
+  const project = await loadProjectOf(manifest, options.config, options);
+  return {
+    backend,
+    manifest,
+    play: (watch) => backend.resume(manifest, project, { budgetUsd, maxConcurrency }, watch),
+  };
+}
+
+export const resultOf = async ({ backend, manifest }: Job, summary: Summary): Promise<RunResult> => ({
+  ...buildReport(manifest, summary.groups),
+  agreement: await agreementOf(backend.store, manifest),
+});
+
+/** Plays a job for a caller in code. If `onProgress` throws, the run halts, and this then rejects with that error. */
+export async function play(job: Job, { signal, onProgress }: Options): Promise<Summary> {
+  const { runId, planned } = job.manifest;
+  const failed = new AbortController();
+  const tell = (finished: number) => {
+    try {
+      onProgress?.({ runId, finished, planned });
+    } catch (error) {
+      failed.abort(error);
+    }
+  };
+  const stop = AbortSignal.any(signal ? [signal, failed.signal] : [failed.signal]);
+  stop.throwIfAborted();
+  const summary = await job.play({ onStart: () => tell(0), onProgress: tell, signal: stop }).finally(() => {
+    stop.onabort = null;
+  });
+  failed.signal.throwIfAborted();
+  return summary;
+}
