@@ -19,7 +19,7 @@ export interface CommonOptions {
   cloud?: boolean;
   /** That stack's name. The default is the config's, or else `Duet`. */
   stack?: string;
-  /** A config file, or `false` for none. The default is a stored run's own, or else the working folder's `duet.yaml`. */
+  /** A config file, or `false` for none. The default is the working folder's `duet.yaml`, or on a resume the run's own. */
   config?: string | false;
   /** Halts a run once its calls in flight are stored. Any other work rejects with the signal's reason. */
   signal?: AbortSignal;
