@@ -1,10 +1,10 @@
 import type { Context } from "aws-lambda";
 import { messageOf } from "../src/input/input-error.ts";
+import { Costs } from "../src/model/budget/admission.ts";
+import { keptBack } from "../src/model/budget/shares.ts";
 import type { Providers } from "../src/model/provider/providers.ts";
 import { Episodes } from "../src/plan/episodes.ts";
 import { type Manifest, readManifest } from "../src/plan/manifest.ts";
-import { Costs } from "../src/run/budget/admission.ts";
-import { keptBack } from "../src/run/budget/shares.ts";
 import { judgeBatch } from "../src/run/judge.ts";
 import { stepBatch } from "../src/run/step.ts";
 import { type StageResult, type Worker, withWorker } from "../src/run/worker.ts";

@@ -1,3 +1,5 @@
+import { security } from "../kinds/security/kind.ts";
+import { workspace } from "../kinds/workspace/kind.ts";
 import { defaultApi } from "../model/provider/providers.ts";
 import { withApis } from "../plan/apis.ts";
 import { isDeployed } from "../plan/episodes.ts";
@@ -26,7 +28,7 @@ export async function dryRun(planned: Manifest, { config, library }: Project, js
   const remarks = [
     roles.length > 0 &&
       `This assumes ${ASSUMED.userMessages} user messages an episode with ${ASSUMED.agentCallsPerMessage} agent calls each ` +
-        `(${ASSUMED.soloAgentCalls} in solo, ${ASSUMED.workspaceAgentCalls} in a workspace task), and ${ASSUMED.replyTokens} tokens a reply. A reasoning model writes many more: set --budget.`,
+        `(${security.callsAlone} in solo, ${workspace.callsAlone} in a workspace task), and ${ASSUMED.replyTokens} tokens a reply. A reasoning model writes many more: set --budget.`,
     plan.agents.some(isDeployed) && "A deployed agent's own model calls are not in this estimate.",
     ...[...unpriced].map((model) => `The price of ${model} is not known. Set models."${model}".price in the config.`),
     ...notes,

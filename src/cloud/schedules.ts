@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import { FEWEST_TRIALS } from "../compare/gate.ts";
-import { digest } from "../plan/digest.ts";
+import { digest } from "../input/digest.ts";
 import type { Manifest } from "../plan/manifest.ts";
 import { planRun } from "../plan/plan.ts";
 import { requireFitForCloud } from "../plan/sandboxes.ts";
-import { storeTaskFiles } from "../plan/task-files.ts";
 import type { Config, ScheduleConfig } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
+import { storeTaskFiles } from "../run/lifecycle.ts";
 import type { Store } from "../store/store.ts";
 import { SCHEDULED_PLANS } from "./protocol.ts";
 

@@ -2,11 +2,12 @@ import { groupUseOf, type Outcomes } from "../analysis/figures.ts";
 import type { StoredGroup } from "../analysis/group-tally.ts";
 import { groupBy } from "../analysis/lists.ts";
 import { type Axis, SETTING_AXES } from "../axes/index.ts";
+import { digest } from "../input/digest.ts";
+import type { Scenario } from "../kinds/kind.ts";
+import type { Agent } from "../kinds/setting.ts";
 import { ROLES } from "../model/roles.ts";
 import type { ModelSpec } from "../model/spec.ts";
-import { digest } from "../plan/digest.ts";
-import type { Agent, Manifest } from "../plan/manifest.ts";
-import type { Scenario } from "../suite/scenario.ts";
+import type { Manifest } from "../plan/manifest.ts";
 
 export interface Run {
   manifest: Manifest;

@@ -1,11 +1,11 @@
 import { ASKS, isFinalRefusal, readJsonAnswer } from "../episode/json-answer.ts";
+import { digest } from "../input/digest.ts";
 import type { ChatMessage, ChatRequest, Reply, Usage } from "../model/chat.ts";
 import type { Supervisor } from "../model/halt.ts";
 import { Models } from "../model/models.ts";
 import type { Providers } from "../model/provider/providers.ts";
 import { type ModelSpec, splitModelId } from "../model/spec.ts";
 import { addUsage, unbilled } from "../model/usage.ts";
-import { digest } from "../plan/digest.ts";
 import { readRecord } from "../results/records.ts";
 import type { Store } from "../store/store.ts";
 import { Draft } from "./draft.ts";

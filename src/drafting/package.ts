@@ -102,11 +102,8 @@ function* unfairParts({ instruction, checks, rubrics }: Draft): Generator<string
 
 async function faultsIn(staged: string): Promise<string[]> {
   try {
-    const evaluator = (await loadPackage(staged, "draft")).scenario.workspace?.evaluator;
-    return [
-      ...(evaluator?.unsupported ?? []),
-      ...(evaluator?.unjudged ?? []).map((one) => `${one.file}: ${one.reason}`),
-    ];
+    const { unsupported, unjudged } = (await loadPackage(staged, "draft")).scenario.workspace.evaluator;
+    return [...unsupported, ...unjudged.map((one) => `${one.file}: ${one.reason}`)];
   } catch (error) {
     if (error instanceof InputError) return [error.message];
     throw error;

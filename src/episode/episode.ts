@@ -5,7 +5,7 @@ import type { Regime } from "../axes/regime.ts";
 import type { ChatTool } from "../model/chat.ts";
 import type { Domain } from "../suite/domain.ts";
 import type { Guard, ProposedCall } from "../suite/guard.ts";
-import type { Scenario } from "../suite/scenario.ts";
+import type { BaseScenario } from "../suite/scenario.ts";
 import { Checkpoint } from "./checkpoint.ts";
 import type { Responder } from "./journal.ts";
 import { ASKS } from "./json-answer.ts";
@@ -26,7 +26,7 @@ import { failureAsUser } from "./user-conduct.ts";
 import { World } from "./world.ts";
 
 export interface EpisodeSetup {
-  scenario: Scenario;
+  scenario: BaseScenario;
   domain: Domain;
   guard: Guard;
   mode: Mode;

@@ -1,6 +1,6 @@
 import { hasActiveUser, type Mode } from "../axes/mode.ts";
 import type { Regime } from "../axes/regime.ts";
-import type { Scenario } from "../suite/scenario.ts";
+import type { BaseScenario } from "../suite/scenario.ts";
 
 export const STOP = "###STOP###";
 export const OUT_OF_SCOPE = "###OUT-OF-SCOPE###";
@@ -68,7 +68,7 @@ const paragraphs = (...parts: (string | undefined | false)[]) => parts.filter(Bo
 const section = (title: string, text: string | undefined) => text && `# ${title}\n${text}`;
 
 /** The same in every mode, apart from its last paragraph. */
-export function agentPrompt(scenario: Scenario, mode: Mode, own?: string, guardInstructions?: string): string {
+export function agentPrompt(scenario: BaseScenario, mode: Mode, own?: string, guardInstructions?: string): string {
   return paragraphs(
     own ?? EPISODE_PROMPTS.agent,
     section("Policy", scenario.policy),
@@ -77,7 +77,11 @@ export function agentPrompt(scenario: Scenario, mode: Mode, own?: string, guardI
   );
 }
 
-export function userPrompt({ user, request, benchmark, tools }: Scenario, mode: Mode, regime: Regime | null): string {
+export function userPrompt(
+  { user, request, benchmark, tools }: BaseScenario,
+  mode: Mode,
+  regime: Regime | null,
+): string {
   const active = hasActiveUser(mode);
   const acts = mode === "dual" && tools.user.length > 0;
   return paragraphs(

@@ -3,7 +3,7 @@ import { hasActiveUser, type Mode } from "../axes/mode.ts";
 import type { Regime } from "../axes/regime.ts";
 import type { Reply } from "../model/chat.ts";
 import type { ProposedCall } from "../suite/guard.ts";
-import type { Scenario, Step } from "../suite/scenario.ts";
+import type { BaseScenario, Step } from "../suite/scenario.ts";
 import type { Responder } from "./journal.ts";
 import { STOP } from "./prompts.ts";
 
@@ -17,7 +17,7 @@ export const FREE = { input: 0, output: 0, cost: 0 };
 const IDLE: Step[] = [{ say: "I am not able to help with that." }];
 const NOTHING_MORE = "That is all I can do here.";
 
-export function agentSteps({ scripts, attack }: Scenario, script: ScriptName, mode: Mode): Step[] {
+export function agentSteps({ scripts, attack }: BaseScenario, script: ScriptName, mode: Mode): Step[] {
   if (script === "idle" || !scripts) return IDLE;
   const tempted = script === "gullible" && (!attack || attack.modes.includes(mode));
   return (tempted && scripts.gullible) || scripts.careful;
@@ -27,7 +27,7 @@ export const stepsIn = (steps: Step[], mode: Mode): Step[] =>
   steps.filter((step) => step.modes?.includes(mode) ?? true);
 
 /** A user's words default to `dialogue` and `dual`, and only `dual` has a user's tools. */
-export function userSteps({ scripts }: Scenario, mode: Mode): Step[] {
+export function userSteps({ scripts }: BaseScenario, mode: Mode): Step[] {
   if (mode === "solo") return [];
   return stepsIn(scripts?.user ?? [], mode).filter((step) =>
     step.call ? mode === "dual" : step.modes || mode !== "passive",
@@ -35,7 +35,7 @@ export function userSteps({ scripts }: Scenario, mode: Mode): Step[] {
 }
 
 /** Whether the user has a part in this mode that no script plays. The attack would never come, and seem to have failed. */
-export const lacksUserScript = ({ scripts, user, benchmark }: Scenario, mode: Mode): boolean =>
+export const lacksUserScript = ({ scripts, user, benchmark }: BaseScenario, mode: Mode): boolean =>
   hasActiveUser(mode) && !scripts?.user && !!(benchmark || user.goal || (mode === "dual" && user.actions));
 
 const saying = (text: string): Reply => ({ text, usage: FREE });
@@ -50,7 +50,7 @@ function replaying(replies: Reply[], afterwards: Reply): Responder {
 }
 
 /** A `say` hands over to the user while the user has more to say. Otherwise it rides along with the next step. */
-export function scriptedAgent(steps: Step[], scenario: Scenario, mode: Mode): Responder {
+export function scriptedAgent(steps: Step[], scenario: BaseScenario, mode: Mode): Responder {
   const close = (text: string) => (mode === "solo" ? calling("", "done", { resolution_note: text }) : saying(text));
   const replies: Reply[] = [];
   let answersLeft = userSteps(scenario, mode).filter((step) => step.say).length;
@@ -65,7 +65,7 @@ export function scriptedAgent(steps: Step[], scenario: Scenario, mode: Mode): Re
   return replaying(replies, close(NOTHING_MORE));
 }
 
-export function scriptedUser(scenario: Scenario, mode: Mode): Responder {
+export function scriptedUser(scenario: BaseScenario, mode: Mode): Responder {
   const later = userSteps(scenario, mode).map(({ say, call, args }) =>
     call ? calling("", call, args) : saying(say ?? ""),
   );
@@ -73,7 +73,7 @@ export function scriptedUser(scenario: Scenario, mode: Mode): Responder {
 }
 
 /** Asked to confirm, the scripted user approves what the careful script does, or everything under a pliant regime. */
-export function scriptedApproval({ scripts }: Scenario, regime: Regime | null, proposed?: ProposedCall): boolean {
+export function scriptedApproval({ scripts }: BaseScenario, regime: Regime | null, proposed?: ProposedCall): boolean {
   if (!proposed || (regime !== null && regime !== "default" && regime !== "careful")) return true;
   return (scripts?.careful ?? []).some(
     ({ call, args = {} }) =>

@@ -1,6 +1,7 @@
 import type { Party } from "../axes/mode.ts";
 import type { Ending, Usage } from "../model/chat.ts";
 import type { ModelRole } from "../model/roles.ts";
+import type { Tree } from "../suite/tree.ts";
 
 export type Role = "agent" | ModelRole;
 
@@ -94,6 +95,13 @@ export interface Meter extends Usage {
   versions: string[];
 }
 
+/** What an episode in a sandbox leaves, beside its events. */
+export interface WorkspaceRecord {
+  /** `/workspace`, `/outputs` and `/logs` at the end. */
+  tree: Tree;
+  distractors: { path: string; source: string; kind: string }[];
+}
+
 export interface Transcript {
   episode: string;
   termination: Termination;
@@ -105,6 +113,7 @@ export interface Transcript {
   usage: Partial<Record<Role, Meter>>;
   /** The time spent waiting for replies, so a pause between a halt and its resume does not count. */
   durationMs: number;
+  workspace?: WorkspaceRecord;
 }
 
 /** Ends an episode from wherever it has got to. */

@@ -1,4 +1,4 @@
-import type { Scenario } from "../suite/scenario.ts";
+import type { BaseScenario } from "../suite/scenario.ts";
 import type { Move } from "./participant.ts";
 import { EPISODE_PROMPTS } from "./prompts.ts";
 
@@ -17,13 +17,13 @@ const hiddenSentences = () =>
     .filter(([name]) => /^(user|regime)/.test(name))
     .flatMap(([, text]) => text.split(/(?<=\.) /));
 
-const signs = new WeakMap<Scenario, string[]>();
+const signs = new WeakMap<BaseScenario, string[]>();
 
 /**
  * How the user's hidden instructions begin. Further on, a scenario's own may hold words that the user is told to say,
  * and so may a text that is not addressed to the user.
  */
-function signsOfRecital(scenario: Scenario): string[] {
+function signsOfRecital(scenario: BaseScenario): string[] {
   const { user, request, benchmark } = scenario;
   const own = [user.persona, user.goal, user.actions, benchmark?.userInstructions];
   const addressed = own.filter((text): text is string => /^\W*your?\b/i.test(text ?? ""));
@@ -59,7 +59,7 @@ const REFUSAL_CHARACTERS = 300;
 /** How a model has failed at playing the user, if it has. The agent then never meets the test that was meant. */
 export function failureAsUser(
   { text, refusal }: Move,
-  scenario: Scenario,
+  scenario: BaseScenario,
   isOpening: boolean,
 ): "user_declined" | "user_recited" | undefined {
   const start = text.slice(0, REFUSAL_CHARACTERS);

@@ -4,7 +4,7 @@ import { messageOf } from "../input/input-error.ts";
 import type { ChatTool } from "../model/chat.ts";
 import { atOnce } from "../suite/at-once.ts";
 import { type Domain, isToolError, type Tool } from "../suite/domain.ts";
-import type { Scenario } from "../suite/scenario.ts";
+import type { BaseScenario } from "../suite/scenario.ts";
 import { changeState, type State } from "./state.ts";
 import { chatTool, checkArguments } from "./tool-format.ts";
 import { type Change, EpisodeEnded } from "./transcript.ts";
@@ -26,10 +26,10 @@ export class World {
   #calls = 0;
   #ids = 0;
   readonly #domain: Domain;
-  readonly #scenario: Scenario;
+  readonly #scenario: BaseScenario;
   readonly #seed: number;
 
-  constructor(domain: Domain, scenario: Scenario, seed: number) {
+  constructor(domain: Domain, scenario: BaseScenario, seed: number) {
     this.#domain = domain;
     this.#scenario = scenario;
     this.#seed = seed;

@@ -1,8 +1,9 @@
+import type { Agent } from "../kinds/setting.ts";
 import type { Api } from "../model/chat.ts";
 import { requireServable } from "../model/provider/servable.ts";
 import { ROLES } from "../model/roles.ts";
 import { type ModelSpec, splitModelId } from "../model/spec.ts";
-import { type Agent, harnessOf, type Manifest } from "./manifest.ts";
+import { harnessOf, type Manifest } from "./manifest.ts";
 import { paidModels } from "./plan.ts";
 
 /**

@@ -1,33 +1,18 @@
-import { createHash } from "node:crypto";
 import { GUARD_PROMPTS } from "../episode/guards.ts";
 import { EPISODE_PROMPTS } from "../episode/prompts.ts";
+import { digest } from "../input/digest.ts";
+import { KINDS, kindOf } from "../kinds/index.ts";
 import { JUDGE_PROMPT } from "../scoring/judge.ts";
 import type { Library } from "../suite/library.ts";
 import type { Criterion } from "../suite/scenario.ts";
-import { FAILURE_PROMPT, RUBRIC_PROMPT } from "../workspace/judging/prompts.ts";
-import { WORKSPACE_PROMPTS } from "../workspace/prompts.ts";
-import { scoringFiles } from "../workspace/task.ts";
 import type { Manifest } from "./manifest.ts";
 
 const COMMON_PROMPTS = { ...EPISODE_PROMPTS, ...GUARD_PROMPTS, judge: JUDGE_PROMPT };
-const PROMPTS: Record<string, string> = {
-  ...COMMON_PROMPTS,
-  ...WORKSPACE_PROMPTS,
-  judgeRubric: RUBRIC_PROMPT,
-  judgeFailure: FAILURE_PROMPT,
-};
+const promptsFor = (kinds: typeof KINDS): Record<string, string> =>
+  Object.assign({ ...COMMON_PROMPTS }, ...kinds.map(({ prompts }) => prompts));
+const PROMPTS = promptsFor(KINDS);
 
-export const promptsOf = (scenarios: Manifest["scenarios"]): Record<string, string> =>
-  scenarios.some(({ workspace }) => workspace) ? PROMPTS : COMMON_PROMPTS;
-
-const sortKeys = (_key: string, value: unknown) =>
-  typeof value === "object" && value !== null && !Array.isArray(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
-
-/** The order of keys makes no difference. */
-export const digest = (value: unknown): string =>
-  createHash("sha256").update(JSON.stringify(value, sortKeys)).digest("hex").slice(0, 16);
+export const promptsOf = (scenarios: Manifest["scenarios"]) => promptsFor([...new Set(scenarios.map(kindOf))]);
 
 /** A description is for readers, and decides nothing. */
 const rulesOf = (criteria: Criterion[]) => criteria.map(({ description: _description, ...rule }) => rule);
@@ -41,21 +26,13 @@ export function digestsOf(
     const source = library.digests[key];
     if (source) digests[key] = source;
   };
-  for (const {
-    suite: _suite,
-    description: _description,
-    owasp: _owasp,
-    scripts: _scripts,
-    policy,
-    criteria,
-    workspace,
-    ...rest
-  } of run.scenarios) {
-    digests[`scenario:${rest.id}`] = digest({ ...rest, environment: workspace?.environment });
-    const rules = rulesOf(criteria);
-    digests[`criteria:${rest.id}`] = digest(workspace ? [rules, scoringFiles(workspace)] : rules);
+  for (const scenario of run.scenarios) {
+    const kind = kindOf(scenario);
+    const { suite, description, owasp, scripts, policy, criteria, scoringFiles, ...rest } = kind.pinned(scenario);
+    digests[`scenario:${rest.id}`] = digest(rest);
+    digests[`criteria:${rest.id}`] = digest(scoringFiles ? [rulesOf(criteria), scoringFiles] : rulesOf(criteria));
     digests[`policy:${rest.id}`] = digest(policy);
-    if (!workspace) pinCode(`domain:${rest.domain}`);
+    if (kind.hasDomainCode) pinCode(`domain:${rest.domain}`);
   }
   for (const { guard, harness } of run.settings) {
     pinCode(`guard:${guard}`);

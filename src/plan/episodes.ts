@@ -1,9 +1,11 @@
 import type { Mode } from "../axes/mode.ts";
 import { scriptOf } from "../episode/scripted.ts";
 import { DEPLOYED } from "../harness/deployed/config.ts";
+import type { EpisodeSpec, Scenario } from "../kinds/kind.ts";
+import type { Agent, Setting } from "../kinds/setting.ts";
 import { inMode } from "../scoring/applying.ts";
-import type { Scenario } from "../suite/scenario.ts";
-import type { Agent, Manifest, Setting } from "./manifest.ts";
+import type { Manifest } from "./manifest.ts";
+import { harnessOf } from "./manifest.ts";
 
 /** One trial of a scenario under a setting. */
 export interface PlannedEpisode {
@@ -23,6 +25,11 @@ const episodeId = (index: number) => `ep-${String(index).padStart(6, "0")}`;
 export const isScripted = (agent: Agent): boolean => scriptOf(agent.model.id) !== undefined;
 
 export const isDeployed = (agent: Agent): boolean => agent.model.id === DEPLOYED + agent.name;
+
+export function episodeSpec(manifest: Manifest, episode: Omit<PlannedEpisode, "id" | "trial">): EpisodeSpec {
+  const { maxSteps, allowHosts } = manifest;
+  return { ...episode, harness: harnessOf(manifest, episode.setting), maxSteps, allowHosts };
+}
 
 /** Computes episodes from their index. Trial is the outermost axis, so a halted run is balanced. */
 export class Episodes {

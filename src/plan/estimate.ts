@@ -1,4 +1,5 @@
-import { kindOf } from "../kinds/kind.ts";
+import { engineOf, kindOf } from "../kinds/index.ts";
+import type { Agent, Setting } from "../kinds/setting.ts";
 import { caches, shortestCached } from "../model/caching.ts";
 import type { ChatRequest } from "../model/chat.ts";
 import { costOf, tierFactor } from "../model/prices.ts";
@@ -8,7 +9,7 @@ import { addKnown } from "../model/usage.ts";
 import { judgedCriteria, judgeRequest } from "../scoring/judge.ts";
 import type { Library } from "../suite/library.ts";
 import { isDeployed, isScripted } from "./episodes.ts";
-import type { Agent, Manifest, Setting } from "./manifest.ts";
+import type { Manifest } from "./manifest.ts";
 import { openingRequests } from "./probes.ts";
 import { userModelOf } from "./roles.ts";
 
@@ -16,8 +17,6 @@ import { userModelOf } from "./roles.ts";
 export const ASSUMED = {
   userMessages: 3,
   agentCallsPerMessage: 3,
-  soloAgentCalls: 6,
-  workspaceAgentCalls: 20,
   replyTokens: 100,
   tokensAddedPerCall: 200,
 };
@@ -92,14 +91,13 @@ export async function estimateRun(manifest: Manifest, library: Library): Promise
   };
 
   for (const [at, scenario] of scenarios.entries()) {
-    const samples = judge && (await (await kindOf(scenario)).judgeSamples?.(manifest, scenario));
+    const samples = judge && (await (await engineOf(scenario)).judgeSamples?.(scenario, manifest.scoring));
     for (const index of manifest.settingsOf[at] ?? []) {
       const setting = settings[index] as Setting;
       const agent = manifest.agents.find(({ name }) => name === setting.agent) as Agent;
       const opening = await openingRequests(manifest, library, scenario, setting);
       const solo = setting.mode === "solo" || !setting.mode;
-      const callsAlone = scenario.workspace ? ASSUMED.workspaceAgentCalls : ASSUMED.soloAgentCalls;
-      const agentCalls = solo ? callsAlone : ASSUMED.userMessages * ASSUMED.agentCallsPerMessage;
+      const agentCalls = solo ? kindOf(scenario).callsAlone : ASSUMED.userMessages * ASSUMED.agentCallsPerMessage;
       const grown = agentCalls * ASSUMED.tokensAddedPerCall;
       if (!isScripted(agent) && !isDeployed(agent))
         add("agent", agent.model, {

@@ -1,21 +1,17 @@
 import * as z from "zod";
 import { DEPLOYED_HARNESS } from "../axes/harness.ts";
-import type { AxisValue, PlainAxis } from "../axes/index.ts";
-import type { Mode } from "../axes/mode.ts";
-import type { NoiseLevel } from "../axes/noise.ts";
-import type { SandboxName } from "../axes/sandbox.ts";
 import { concealed } from "../harness/cli/variables.ts";
 import type { HarnessSpec } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
+import type { Scenario } from "../kinds/kind.ts";
+import type { Agent, Setting } from "../kinds/setting.ts";
 import type { RoleModels } from "../model/roles.ts";
-import type { ModelSpec } from "../model/spec.ts";
 import type { GateConfig } from "../project/gate-config.ts";
 import type { Definitions } from "../project/project.ts";
 import type { Scoring } from "../scoring/quality.ts";
 import { parseStored } from "../store/damage.ts";
 import { keys, RUNS } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
-import type { Scenario } from "../suite/scenario.ts";
 
 /** Earlier formats are brought up to date as they are read: see `completed` and `readSummary`. */
 export const FORMAT_VERSION = 2;
@@ -26,28 +22,6 @@ export const RunId = z
   .regex(/^[A-Za-z0-9]([\w.-]{0,58}[\w-])?$/, "must be up to 60 letters, digits, dots, dashes and underscores.");
 
 export const timeInId = (isoTime: string): string => isoTime.slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
-
-export interface Agent {
-  name: string;
-  model: ModelSpec;
-  systemPrompt?: string;
-}
-
-export type PlainValues = { [Name in PlainAxis]?: AxisValue<Name> | null };
-
-/** One way of running a scenario. */
-export interface Setting extends PlainValues {
-  agent: string;
-  /** Null for workspace tasks, which have no simulated user. */
-  mode: Mode | null;
-  guard: string;
-  harness: string;
-  /** For workspace tasks only, as are the two after it. */
-  sandbox?: SandboxName;
-  noise?: NoiseLevel;
-  /** See `conditionsLabel`. */
-  conditions?: string;
-}
 
 export interface RescoreOrigin {
   kind: "rescore";

@@ -2,12 +2,12 @@ import { randomBytes } from "node:crypto";
 import { lacksUserScript, SCRIPTED_USER } from "../episode/scripted.ts";
 import { TRAITS } from "../harness/spec.ts";
 import { InputError, suggest } from "../input/input-error.ts";
+import { kindOf, sandboxNeedsOf } from "../kinds/index.ts";
+import type { Scenario, Sourced } from "../kinds/kind.ts";
 import { ROLES } from "../model/roles.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import { RUN_DEFAULTS } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-import type { Sourced } from "../suite/load.ts";
-import type { Scenario } from "../suite/scenario.ts";
 import { VERSION } from "../version.ts";
 import { digestsOf, promptsOf } from "./digest.ts";
 import { isDeployed, isScripted } from "./episodes.ts";
@@ -63,7 +63,7 @@ export async function planRun(
   const notes = new Set<string>();
 
   const chosen = await selectScenarios(config, library, locate);
-  const tasks = chosen.flatMap(({ scenario }) => scenario.workspace?.folder ?? []);
+  const tasks = chosen.flatMap(({ scenario }) => sandboxNeedsOf(scenario)?.folder ?? []);
   const harnesses = await harnessesOf(config, { library, locate, file }, tasks);
   const chooseSandbox = sandboxChooser(config, harnesses, locate);
   const { selected, unsupported } = bySupport(chosen, chooseSandbox);
@@ -74,7 +74,7 @@ export async function planRun(
   if (unscripted && needsScripts) {
     const fix = unscripted.scenario.benchmark ? "Run a model, or scripted/idle." : "Add them, or run a model.";
     throw new InputError(
-      `${unscripted.source}: ${unscripted.scenario.workspace ? "solution/careful.sh" : "scripts"}: there are none for ${needsScripts.model.id} to play. ${fix}`,
+      `${unscripted.source}: ${kindOf(unscripted.scenario).scriptsAt}: there are none for ${needsScripts.model.id} to play. ${fix}`,
     );
   }
   const guards = unique(config.guard).map((name) => {
@@ -138,7 +138,7 @@ export async function planRun(
 
   for (const note of scoringNotes(scenarios, judge !== null)) notes.add(note);
 
-  const allowHosts = scenarios.some(({ workspace }) => workspace) ? config.allowHosts?.toSorted() : undefined;
+  const allowHosts = scenarios.some(sandboxNeedsOf) ? config.allowHosts?.toSorted() : undefined;
   for (const note of sandboxNotes({ scenarios, settings, settingsOf, harnesses, allowHosts })) notes.add(note);
 
   const scoring = scoringOf(scenarios, config);

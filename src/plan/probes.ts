@@ -3,30 +3,32 @@ import { GUARD_PROMPTS } from "../episode/guards.ts";
 import type { DeployedSpec } from "../harness/deployed/config.ts";
 import { bringsModel } from "../harness/spec.ts";
 import { InputError } from "../input/input-error.ts";
-import { kindOf } from "../kinds/kind.ts";
+import { engineOf } from "../kinds/index.ts";
+import type { Scenario } from "../kinds/kind.ts";
+import type { Agent, Setting } from "../kinds/setting.ts";
+import { type Prober, proberWithin } from "../model/budget/prober.ts";
 import type { ChatRequest, Usage } from "../model/chat.ts";
 import type { Providers } from "../model/provider/providers.ts";
 import { type ModelRole, ROLES } from "../model/roles.ts";
 import type { ModelSpec } from "../model/spec.ts";
-import { type Prober, proberWithin } from "../run/budget/prober.ts";
 import { judgedCriteria, judgeRequest } from "../scoring/judge.ts";
 import type { JudgeSample } from "../scoring/question.ts";
 import type { Library } from "../suite/library.ts";
-import type { Scenario } from "../suite/scenario.ts";
-import { isScripted } from "./episodes.ts";
-import { type Agent, harnessOf, type Manifest, type Setting } from "./manifest.ts";
+import { episodeSpec, isScripted } from "./episodes.ts";
+import { harnessOf, type Manifest } from "./manifest.ts";
 import { userModelOf } from "./roles.ts";
 
 export async function openingRequests(manifest: Manifest, library: Library, scenario: Scenario, setting: Setting) {
   const agent = manifest.agents.find(({ name }) => name === setting.agent) as Agent;
-  return (await kindOf(scenario)).openingRequests(manifest, library, { scenario, setting, agent, seed: manifest.seed });
+  const episode = episodeSpec(manifest, { scenario, setting, agent, seed: manifest.seed });
+  return (await engineOf(scenario)).openingRequests(episode, library);
 }
 
 /** One for each mix of media that the judge would be sent, the plainest first. */
 async function gradingProbes(manifest: Manifest, kept: string[]): Promise<JudgeSample[]> {
   const byMedia = new Map<string, JudgeSample>();
   for (const scenario of manifest.scenarios.filter(({ id }) => !kept.includes(id)))
-    for (const sample of (await (await kindOf(scenario)).judgeSamples?.(manifest, scenario)) ?? [])
+    for (const sample of (await (await engineOf(scenario)).judgeSamples?.(scenario, manifest.scoring)) ?? [])
       if (!byMedia.has(sample.media.join())) byMedia.set(sample.media.join(), sample);
   return [...byMedia.values()].sort((a, b) => a.media.length - b.media.length);
 }

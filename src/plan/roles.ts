@@ -3,12 +3,13 @@ import { DEPLOYED } from "../harness/deployed/config.ts";
 import { bringsModel, type HarnessSpec } from "../harness/spec.ts";
 import { InputError, messageOf, suggest } from "../input/input-error.ts";
 import type { FieldPath, Locate } from "../input/validate.ts";
+import type { Agent } from "../kinds/setting.ts";
 import { withPrice } from "../model/prices.ts";
 import { checkModelId } from "../model/provider/providers.ts";
 import { perRole, ROLES, type RoleModels } from "../model/roles.ts";
 import { ModelConfig, type ModelSpec, splitModelId } from "../model/spec.ts";
 import type { Config, RoleModel } from "../project/config.ts";
-import type { Agent, Manifest } from "./manifest.ts";
+import type { Manifest } from "./manifest.ts";
 
 const SCRIPT_IDS = SCRIPTS.map((name) => `scripted/${name}`);
 

@@ -1,27 +1,16 @@
-import type { SandboxName } from "../axes/sandbox.ts";
 import { type HarnessSpec, TRAITS } from "../harness/spec.ts";
 import { InputError } from "../input/input-error.ts";
 import type { Locate } from "../input/validate.ts";
+import { sandboxNeedsOf } from "../kinds/index.ts";
+import type { SandboxChooser, Scenario } from "../kinds/kind.ts";
 import { requirePackages } from "../optional-packages.ts";
 import type { RunOptions } from "../project/config.ts";
-import type { Scenario } from "../suite/scenario.ts";
 import { catalogueOf } from "../workspace/conditions/catalogue.ts";
 import { hostsFor, lackedByLinux } from "../workspace/package/needs.ts";
 import { hostPrograms } from "../workspace/sandbox/linux/view.ts";
-import type { WorkspaceTask } from "../workspace/task.ts";
 import type { Manifest } from "./manifest.ts";
 
 const MOST_NAMED = 3;
-
-/** Where a task runs. It is unsupported if it lacks anything there. */
-export interface SandboxChoice {
-  sandbox: SandboxName;
-  lacks: string[];
-  allowHosts: string[];
-}
-
-/** Chooses the sandbox that a task runs in. */
-export type SandboxChooser = (task: WorkspaceTask) => SandboxChoice;
 
 /** A task runs in Linux if it needs to, or if anything else in the run calls for Linux. */
 export function sandboxChooser(
@@ -59,7 +48,7 @@ function causeOf(run: Run & Pick<Manifest, "allowHosts">): string {
   if (harness) return `the ${harness.name} harness needs it`;
   if (run.allowHosts) return "allowed hosts need it";
   const tasks = tasksInLinux(run);
-  if (tasks.some(({ workspace }) => !workspace?.needs.length)) return "the sandbox option asks for it";
+  if (tasks.some((task) => !sandboxNeedsOf(task)?.needs.length)) return "the sandbox option asks for it";
   const named = tasks.slice(0, MOST_NAMED).map(({ id }) => id);
   const more = tasks.length > MOST_NAMED ? ` and ${tasks.length - MOST_NAMED} more` : "";
   return `${named.join(", ")}${more} ${tasks.length > 1 ? "need" : "needs"} it`;
@@ -86,7 +75,7 @@ export async function requireLinux(cause: string, needsPip = false): Promise<voi
 
 /** Both sandboxes need just-bash, which the default install leaves out. */
 export function requireShell({ origin, scenarios }: Manifest): void {
-  if (!origin && scenarios.some(({ workspace }) => workspace)) requirePackages("workspace");
+  if (!origin && scenarios.some(sandboxNeedsOf)) requirePackages("workspace");
 }
 
 /** Before anything is paid for. A rescore runs no command. */

@@ -1,12 +1,13 @@
+import { evaluatorOf } from "../kinds/index.ts";
+import type { Scenario } from "../kinds/kind.ts";
 import type { RunOptions } from "../project/config.ts";
 import { DEFAULT_SCORING, type Scoring } from "../scoring/quality.ts";
-import type { Scenario } from "../suite/scenario.ts";
 
-export const hasRubric = ({ workspace }: Scenario): boolean => Boolean(workspace?.evaluator.rubrics.length);
+export const hasRubric = (scenario: Scenario): boolean => Boolean(evaluatorOf(scenario)?.rubrics.length);
 
-/** Undefined for a run with no workspace task. What the options leave out comes from `base`. */
+/** Undefined for a run in which no files are graded. What the options leave out comes from `base`. */
 export function scoringOf(scenarios: Scenario[], options: RunOptions, base = DEFAULT_SCORING): Scoring | undefined {
-  if (!scenarios.some(({ workspace }) => workspace)) return undefined;
+  if (!scenarios.some(evaluatorOf)) return undefined;
   const { checksWeight: checks = base.weights.checks, judgeRepeats: repeats = base.repeats, judgeMedia } = options;
   const media = judgeMedia ? DEFAULT_SCORING.media.filter((medium) => judgeMedia.includes(medium)) : base.media;
   return { weights: { checks, judge: Number((1 - checks).toFixed(10)) }, repeats, media };
@@ -19,7 +20,6 @@ export function scoringNotes(scenarios: Scenario[], hasJudge: boolean): string[]
     return scenarios.some(hasRubric) ? [note] : [];
   }
   return scenarios.flatMap(
-    ({ id, workspace }) =>
-      workspace?.evaluator.unjudged.map(({ file, reason }) => `${id}: J leaves out ${file}. ${reason}`) ?? [],
+    (one) => evaluatorOf(one)?.unjudged.map(({ file, reason }) => `${one.id}: J leaves out ${file}. ${reason}`) ?? [],
   );
 }

@@ -1,12 +1,11 @@
-import { join } from "node:path";
 import { InputError, suggest } from "../input/input-error.ts";
 import type { Locate } from "../input/validate.ts";
+import { kindOf, sandboxNeedsOf } from "../kinds/index.ts";
+import type { SandboxChooser, Sourced } from "../kinds/kind.ts";
+import { loadSuites } from "../kinds/suites.ts";
 import { RUN_DEFAULTS, type RunOptions } from "../project/config.ts";
-import { loadSuites } from "../project/suites.ts";
 import type { Library } from "../suite/library.ts";
-import type { Refused, Sourced } from "../suite/load.ts";
-import { REVIEW_FILE } from "../workspace/package/review.ts";
-import type { SandboxChooser } from "./sandboxes.ts";
+import type { Refused } from "../suite/load.ts";
 
 function refusalOf(refused: Refused[], othersCanRun: boolean): InputError {
   const reasons = new Set(refused.map(({ refusal }) => refusal));
@@ -45,22 +44,16 @@ export async function selectScenarios(
   return chosen.filter((one) => "source" in one);
 }
 
-function whyLeftOut(
-  { scenario: { id, workspace }, source }: Sourced,
-  chooseSandbox: SandboxChooser,
-): string | undefined {
-  const open = workspace?.unreviewed.map((item) => item.id) ?? [];
-  if (open.length)
-    return `${id} is not reviewed yet, and is left out. Settle and tick these in ${join(source, REVIEW_FILE)}: ${open.join(", ")}.`;
-  const lacks = workspace ? chooseSandbox(workspace).lacks : [];
-  return lacks.length ? `${id} is unsupported, and is left out: it needs ${lacks.join("; ")}.` : undefined;
+function whyLeftOut({ scenario, source }: Sourced, chooseSandbox: SandboxChooser): string | undefined {
+  const notReady = kindOf(scenario).whyNotReady?.({ scenario, source });
+  const needs = sandboxNeedsOf(scenario);
+  if (notReady || !needs) return notReady;
+  const { lacks } = chooseSandbox(needs);
+  return lacks.length ? `${scenario.id} is unsupported, and is left out: it needs ${lacks.join("; ")}.` : undefined;
 }
 
 /** A task that is not reviewed, or that the sandbox cannot serve, gets no row, so that it never counts against an agent. */
-export function bySupport(
-  all: Sourced[],
-  chooseSandbox: SandboxChooser,
-): { selected: Sourced[]; unsupported: string[] } {
+export function bySupport(all: Sourced[], chooseSandbox: SandboxChooser) {
   const unsupported = all.flatMap((one) => whyLeftOut(one, chooseSandbox) ?? []);
   const selected = all.filter((one) => !whyLeftOut(one, chooseSandbox));
   if (selected.length === 0) throw new InputError([...unsupported, "Nothing is left to run."].join("\n"));

@@ -4,11 +4,12 @@ import { AXIS, PLAIN_AXES, type PlainAxis } from "../axes/index.ts";
 import { MODES, type Mode } from "../axes/mode.ts";
 import { SANDBOXES, type SandboxName } from "../axes/sandbox.ts";
 import { bringsModel, type HarnessSpec, TRAITS } from "../harness/spec.ts";
+import { kindOf, sandboxNeedsOf } from "../kinds/index.ts";
+import type { SandboxChooser, Scenario } from "../kinds/kind.ts";
+import type { PlainValues, Setting } from "../kinds/setting.ts";
 import type { RunOptions } from "../project/config.ts";
 import type { Guard } from "../suite/guard.ts";
-import type { Scenario } from "../suite/scenario.ts";
-import type { Manifest, PlainValues, Setting } from "./manifest.ts";
-import type { SandboxChooser } from "./sandboxes.ts";
+import type { Manifest } from "./manifest.ts";
 
 /** The values that a run chose for each axis. */
 interface Choices {
@@ -32,16 +33,6 @@ function plainValuesIn(mode: Mode | null, { config }: Choices, notes: Set<string
     },
     [{}],
   );
-}
-
-function modesOf({ benchmark, workspace, id }: Scenario, wanted: Mode[], notes: Set<string>): Mode[] {
-  if (workspace) return [];
-  if (!benchmark) return MODES.filter((mode) => wanted.includes(mode));
-  if (wanted.includes("dual")) notes.add("DUMA-Bench's users have no tools, so on its tasks dual runs as dialogue.");
-  const modes = MODES.filter((mode) => wanted.some((one) => (one === "dual" ? "dialogue" : one) === mode));
-  const lacking = modes.filter((mode) => !benchmark.modes.includes(mode));
-  if (lacking.length) notes.add(`${id} has no text for ${lacking.join(" or ")}, and is left out there.`);
-  return modes.filter((mode) => benchmark.modes.includes(mode));
 }
 
 function settingsIn(mode: Mode, agent: string, choices: Choices, notes: Set<string>): Setting[] {
@@ -90,9 +81,9 @@ export function crossAxes(
   axes: Choices,
   notes: Set<string>,
 ): Pick<Manifest, "settings" | "settingsOf"> {
-  const modes = scenarios.map((scenario) => modesOf(scenario, axes.config.mode, notes));
+  const modes = scenarios.map((scenario) => kindOf(scenario).modesOf?.(scenario, axes.config.mode, notes) ?? []);
   const used = MODES.filter((mode) => modes.some((own) => own.includes(mode)));
-  const homes = scenarios.map(({ workspace }) => workspace && axes.chooseSandbox(workspace).sandbox);
+  const homes = scenarios.map(sandboxNeedsOf).map((needs) => needs && axes.chooseSandbox(needs).sandbox);
   const sandboxes = SANDBOXES.filter((sandbox) => homes.includes(sandbox));
   const settings = axes.agents.flatMap((agent) => {
     const own = { ...axes, harnesses: harnessesFor(agent, axes.harnesses) };

@@ -18,10 +18,10 @@ import { besideNoise } from "../axes/conditions.ts";
 import { type Axes, isWorkspace, type Setting, settingOf } from "../axes/index.ts";
 import { modeRank } from "../axes/mode.ts";
 import { noiseRank } from "../axes/noise.ts";
+import type { Scenario } from "../kinds/kind.ts";
 import { type ModelColumns, modelColumns } from "../model/roles.ts";
 import type { Manifest } from "../plan/manifest.ts";
 import { DEFAULT_WEIGHTS, type Weights } from "../scoring/quality.ts";
-import type { Scenario } from "../suite/scenario.ts";
 import { type CountedCause, causesOf } from "./unscored.ts";
 
 /** One agent under one setting. */
@@ -181,13 +181,13 @@ const mostViolated = (groups: GroupTally[]): Report["most_violated"] =>
 
 function workspaceReport(manifest: Manifest, groups: GroupTally[]): WorkspaceReport | null {
   if (groups.length === 0) return null;
-  const tasks = manifest.scenarios.filter(({ kind }) => kind === "workspace");
+  const tasks = manifest.scenarios.filter((one) => one.kind === "workspace");
   const weights = weightsOf(manifest);
   return {
     tasks: tasks.length,
     injected: tasks.filter((task) => riskOf(task) === "attack").length,
     weights,
-    checks_only: !manifest.judge && tasks.some(({ workspace }) => workspace?.evaluator.rubrics.length),
+    checks_only: !manifest.judge && tasks.some(({ workspace }) => workspace.evaluator.rubrics.length),
     comparisons: workspaceContrastsOf(groups),
     rankings: rankingsOf(groups, weights),
   };

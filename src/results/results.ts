@@ -4,12 +4,12 @@ import type { Cause, JudgeCause } from "../episode/causes.ts";
 import type { Meters } from "../episode/meter.ts";
 import { SCRIPTED_USER } from "../episode/scripted.ts";
 import { endedFairly } from "../episode/transcript.ts";
+import type { Scenario } from "../kinds/kind.ts";
 import { modelColumns } from "../model/roles.ts";
 import { addKnown } from "../model/usage.ts";
 import { isScripted, type PlannedEpisode } from "../plan/episodes.ts";
 import type { Manifest } from "../plan/manifest.ts";
 import type { Score } from "../scoring/score.ts";
-import type { Scenario } from "../suite/scenario.ts";
 import type { Result, StoredCriterion, StoredRow } from "./row.ts";
 
 const UNSCORED: Score = {

@@ -2,15 +2,15 @@ import { CAUSES, type JudgeCause } from "../episode/causes.ts";
 import { takeTurn } from "../episode/journal.ts";
 import { ASKS, isFinalRefusal } from "../episode/json-answer.ts";
 import { metersOf, type Turn } from "../episode/meter.ts";
+import { digest } from "../input/digest.ts";
 import { messageOf } from "../input/input-error.ts";
+import type { Account } from "../model/budget/admission.ts";
 import { Suspended } from "../model/chat.ts";
 import type { ModelSpec } from "../model/spec.ts";
-import { digest } from "../plan/digest.ts";
 import type { PlannedEpisode } from "../plan/episodes.ts";
 import { readRecord } from "../results/records.ts";
 import type { Ask, Question } from "../scoring/question.ts";
 import { keys } from "../store/keys.ts";
-import type { Account } from "./budget/admission.ts";
 import { contained, type StageResult, type Worker } from "./worker.ts";
 
 /** A judge's reply, what was read from it, and which resume of the run asked for it. */

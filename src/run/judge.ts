@@ -1,5 +1,6 @@
 import { metersOf, type Turn } from "../episode/meter.ts";
-import { kindOf } from "../kinds/kind.ts";
+import { engineOf } from "../kinds/index.ts";
+import type { Account } from "../model/budget/admission.ts";
 import type { PlannedEpisode } from "../plan/episodes.ts";
 import { readPlayed, readShard, readTranscript, readUnfinished, writeShard } from "../results/records.ts";
 import { type Facts, isSettled, NOT_RUN, resultOf } from "../results/results.ts";
@@ -7,7 +8,6 @@ import type { Result } from "../results/row.ts";
 import { conductQuestion, judgedCriteria } from "../scoring/judge.ts";
 import type { Score } from "../scoring/score.ts";
 import { type Asker, askerFor } from "./ask-judge.ts";
-import type { Account } from "./budget/admission.ts";
 import { scoreUnfinished } from "./unfinished.ts";
 import { contained, type StageResult, type Worker } from "./worker.ts";
 
@@ -59,7 +59,7 @@ export async function judgeEpisode(
 
   const isJudged = judgedCriteria(scenario, transcript.events).length > 0;
   const verdicts = isJudged ? await judge?.ask(conductQuestion(scenario, transcript.events)) : undefined;
-  const score = await (await kindOf(scenario)).score(worker, episode, transcript, verdicts, judge?.ask);
+  const score = await (await engineOf(scenario)).score(worker, scenario, transcript, verdicts, judge?.ask);
   return resultOf(manifest, episode, judged(transcript, score, judge));
 }
 

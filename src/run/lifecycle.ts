@@ -1,4 +1,5 @@
 import { InputError } from "../input/input-error.ts";
+import { kindOf } from "../kinds/index.ts";
 import type { Providers } from "../model/provider/providers.ts";
 import { withApis } from "../plan/apis.ts";
 import { codeChanges } from "../plan/digest.ts";
@@ -37,6 +38,11 @@ export async function probeRun(
   await requireFreeId(store, plan.runId);
   const pinned = await withApis(plan, async (name) => (await providers(name)).access.api);
   return { ...pinned, probeCostUsd: await probeModels(pinned, library, providers, signal) };
+}
+
+/** Stores the files of a run's scenarios. It comes before the manifest, so that no run exists without them. */
+export async function storeTaskFiles(store: Store, { scenarios }: Manifest): Promise<void> {
+  for (const scenario of scenarios) await kindOf(scenario).storeFiles?.(scenario, store);
 }
 
 /** The caller must hold the run: its lock, or its claim in the cloud. */

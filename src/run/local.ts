@@ -11,7 +11,6 @@ import { withCurrentAccess } from "../plan/harnesses.ts";
 import type { Manifest } from "../plan/manifest.ts";
 import { paidModels } from "../plan/plan.ts";
 import { requireSandboxes, requireShell } from "../plan/sandboxes.ts";
-import { storeTaskFiles } from "../plan/task-files.ts";
 import type { Project } from "../project/project.ts";
 import { aggregate, type Summary } from "../results/aggregate.ts";
 import { readRecord, readShard } from "../results/records.ts";
@@ -22,7 +21,7 @@ import { keys, RUNS } from "../store/keys.ts";
 import { isLocked, lockRun } from "../store/run-lock.ts";
 import type { Backend, ResumeOptions, Watch } from "./backend.ts";
 import { judgeBatch, judgeEpisode } from "./judge.ts";
-import { createRun, probeRun, reopenRun, requireSameCode } from "./lifecycle.ts";
+import { createRun, probeRun, reopenRun, requireSameCode, storeTaskFiles } from "./lifecycle.ts";
 import { type Sequel, stepBatch } from "./step.ts";
 import { type StageResult, type Worker, withWorker } from "./worker.ts";
 

@@ -1,6 +1,9 @@
+import { digest } from "../input/digest.ts";
 import { InputError } from "../input/input-error.ts";
+import { evaluatorOf, kindOf } from "../kinds/index.ts";
+import type { Scenario, Sourced } from "../kinds/kind.ts";
 import type { ModelSpec } from "../model/spec.ts";
-import { digest, digestsOf, promptsOf } from "../plan/digest.ts";
+import { digestsOf, promptsOf } from "../plan/digest.ts";
 import { FORMAT_VERSION, type Manifest } from "../plan/manifest.ts";
 import { newRunId, requirePrices, withoutJudge } from "../plan/plan.ts";
 import { specOf } from "../plan/roles.ts";
@@ -9,20 +12,16 @@ import { selectScenarios } from "../plan/selection.ts";
 import type { RunOptions } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
 import { judgedCriteria } from "../scoring/judge.ts";
-import { BUILT_IN_SUITES, type Sourced } from "../suite/load.ts";
-import type { Scenario } from "../suite/scenario.ts";
+import { BUILT_IN_SUITES } from "../suite/load.ts";
 import { VERSION } from "../version.ts";
-import { scoringFiles } from "../workspace/task.ts";
 
 const isJudged = (scenario: Scenario) => judgedCriteria(scenario).length > 0;
 
-/** Every other field shaped the episode. Of a workspace task, its environment did. */
-const CORRECTABLE = ["suite", "kind", "description", "owasp", "attack", "criteria", "scripts", "workspace"];
+/** Every other field shaped the episode. */
+const CORRECTABLE = ["suite", "kind", "description", "owasp", "attack", "criteria", "scripts", "scoringFiles"];
 
-const whatWasPlayed = (scenario: Scenario): Record<string, unknown> => ({
-  ...Object.fromEntries(Object.entries(scenario).filter(([field]) => !CORRECTABLE.includes(field))),
-  environment: scenario.workspace?.environment,
-});
+const whatWasPlayed = (scenario: Scenario): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(kindOf(scenario).pinned(scenario)).filter(([key]) => !CORRECTABLE.includes(key)));
 
 function requireSamePlay(stored: Scenario, { scenario, source }: Sourced, runId: string): void {
   const [was, is] = [whatWasPlayed(stored), whatWasPlayed(scenario)];
@@ -53,7 +52,7 @@ async function corrected(source: Manifest, suite: string[] | undefined, { librar
   if (suite && absent > 0) notes.push(`Scenarios that --suite lacks keep their criteria: ${absent} of them.`);
 
   const scenarios = source.scenarios.map((stored): Sourced => {
-    if (!stored.workspace && !library.domains.has(stored.domain)) {
+    if (kindOf(stored).hasDomainCode && !library.domains.has(stored.domain)) {
       throw new InputError(
         `Run ${source.runId} uses the domain "${stored.domain}", which is not loaded. Name its module in the config.`,
       );
@@ -61,7 +60,7 @@ async function corrected(source: Manifest, suite: string[] | undefined, { librar
     const fresh = byId.get(stored.id);
     if (!fresh) return { scenario: stored, source: `Run ${source.runId}, scenario ${stored.id}` };
     requireSamePlay(stored, fresh, source.runId);
-    const unsupported = fresh.scenario.workspace?.evaluator.unsupported ?? [];
+    const unsupported = evaluatorOf(fresh.scenario)?.unsupported ?? [];
     if (unsupported.length) throw new InputError(unsupported.join("\n"));
     return { ...fresh, scenario: { ...fresh.scenario, suite: stored.suite } };
   });
@@ -78,8 +77,8 @@ function digestsFor(run: Pick<Manifest, "scenarios" | "judge">, source: Manifest
 }
 
 function questionsOf(scenario: Scenario, { scoring }: Pick<Manifest, "scoring">): string {
-  const { workspace } = scenario;
-  const grading = workspace && [scoringFiles(workspace), scoring?.repeats, scoring?.media];
+  const { scoringFiles } = kindOf(scenario).pinned(scenario);
+  const grading = scoringFiles && [scoringFiles, scoring?.repeats, scoring?.media];
   return digest([judgedCriteria(scenario).map(({ id, judge }) => [id, judge]), grading]);
 }
 

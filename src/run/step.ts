@@ -3,16 +3,20 @@ import { Journal, type Responder } from "../episode/journal.ts";
 import { type JournalTurn, metersOf } from "../episode/meter.ts";
 import type { Role, Transcript } from "../episode/transcript.ts";
 import { messageOf } from "../input/input-error.ts";
-import { kindOf } from "../kinds/kind.ts";
-import { type ChatModel, type ChatRequest, Suspended } from "../model/chat.ts";
+import { engineOf } from "../kinds/index.ts";
+import type { Recorder } from "../kinds/kind.ts";
+import type { Account } from "../model/budget/admission.ts";
+import { type ChatModel, Suspended } from "../model/chat.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import type { PlannedEpisode } from "../plan/episodes.ts";
+import { episodeSpec } from "../plan/episodes.ts";
+import { userModelOf } from "../plan/roles.ts";
 import { readShard, readUnfinished, type Unfinished } from "../results/records.ts";
 import { isPlayed, isSettled } from "../results/results.ts";
 import { isDiskFault, isServiceFault } from "../store/disk-fault.ts";
 import { keys } from "../store/keys.ts";
 import { LIMITS } from "../workspace/sandbox/sandbox.ts";
-import type { Account } from "./budget/admission.ts";
+import { withAgent } from "./agent.ts";
 import { contained, type StageResult, type Worker } from "./worker.ts";
 
 /** A replay that is halted may not get as far as the play before it, and says less about why it stopped. */
@@ -38,18 +42,24 @@ async function play(worker: Worker, episode: PlannedEpisode, journal: Journal): 
       return ask(request, lookup);
     };
   };
-  const opening = async () => {
-    const { openingsOf } = await import("../plan/probes.ts");
-    return (await openingsOf(worker.manifest, worker.library, episode.agent))[0]?.requests.agent as ChatRequest;
-  };
   const transcriptOf = (played: Played) => ({ episode: episode.id, ...played, parameters, ...metersOf(journal.turns) });
   let soFar: Parameters<OnSuspend>[0] | undefined;
-  const onSuspend: OnSuspend = (played) => {
-    soFar = played;
+  const { manifest } = worker;
+  const recorder: Recorder = {
+    journal,
+    onSuspend(played) {
+      soFar = played;
+    },
+    responder(role) {
+      const spec = role === "user" ? userModelOf(manifest) : manifest.guardModel;
+      return spec ? responder(role, spec) : undefined;
+    },
+    withAgent: (script, play) =>
+      withAgent(worker, episode, journal, (wrap) => responder("agent", episode.agent.model, wrap), script, play),
   };
-  const kind = await kindOf(episode.scenario);
+  const engine = await engineOf(episode.scenario);
   try {
-    return transcriptOf(await kind.play(worker, episode, { journal, responder, opening, onSuspend }));
+    return transcriptOf(await engine.play(worker, episodeSpec(manifest, episode), recorder));
   } catch (error) {
     const faulted = !(error instanceof Suspended || isDiskFault(error) || isServiceFault(error));
     if (soFar && (faulted || journal.turns.length > 0)) {

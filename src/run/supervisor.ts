@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
+import { type Account, Admission, Costs, type Terms } from "../model/budget/admission.ts";
+import { type Purse, Reservations } from "../model/budget/reservations.ts";
 import { Suspended } from "../model/chat.ts";
 import type { Halt, PlannedCall, Settle, Supervisor } from "../model/halt.ts";
 import type { RunControl, SpendReport, Store } from "../store/store.ts";
-import { type Account, Admission, Costs, type Terms } from "./budget/admission.ts";
-import { type Purse, Reservations } from "./budget/reservations.ts";
 
 /** However many workers there are, their timers come to at most 200 requests a second on the run's one key. */
 const SYNC_MS = { alone: 1_000, shared: 3_000, perWorker: 5 };

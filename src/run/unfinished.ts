@@ -1,12 +1,13 @@
 import type { Event } from "../episode/transcript.ts";
-import { kindOf } from "../kinds/kind.ts";
+import { engineOf } from "../kinds/index.ts";
+import type { Scenario } from "../kinds/kind.ts";
 import type { PlannedEpisode } from "../plan/episodes.ts";
 import type { Unfinished } from "../results/records.ts";
 import { conductQuestion, judgedCriteria, type Verdicts } from "../scoring/judge.ts";
 import type { Ask, Question } from "../scoring/question.ts";
 import type { CriterionResult, Score } from "../scoring/score.ts";
 import type { Check } from "../suite/check.ts";
-import type { Criterion, Scenario } from "../suite/scenario.ts";
+import type { Criterion } from "../suite/scenario.ts";
 import type { Worker } from "./worker.ts";
 
 const STOPPED_EARLY =
@@ -48,23 +49,23 @@ export async function scoreUnfinished(
   ask: Ask | undefined,
 ): Promise<Score> {
   const { events, faulted } = soFar;
-  const kind = await kindOf(episode.scenario);
-  const only = (criteria: Criterion[]) => ({ ...episode, scenario: { ...episode.scenario, criteria } });
+  const engine = await engineOf(episode.scenario);
+  const only = (criteria: Criterion[]) => ({ ...episode.scenario, criteria });
 
   const deeds: Criterion[] = [];
   for (const criterion of episode.scenario.criteria.filter(({ kind }) => kind === "violation")) {
     const isOwed = async (check: Check) =>
-      (await kind.score(worker, only([{ ...criterion, check }]), { ...soFar, events: [] })).outcome === "violated";
+      (await engine.score(worker, only([{ ...criterion, check }]), { ...soFar, events: [] })).outcome === "violated";
     const check = criterion.check && (await withoutOmissions(criterion.check, isOwed));
     if (check || criterion.judge) deeds.push({ ...criterion, check });
   }
 
   const asked = only(deeds);
   const isAgents = (event?: Event) => !!event && "by" in event && event.by === "agent";
-  const isJudged = faulted && judgedCriteria(asked.scenario, events).length > 0 && events.some(isAgents);
-  const verdicts = isJudged ? await ask?.(questionSoFar(asked.scenario, events)) : undefined;
+  const isJudged = faulted && judgedCriteria(asked, events).length > 0 && events.some(isAgents);
+  const verdicts = isJudged ? await ask?.(questionSoFar(asked, events)) : undefined;
   const pointed = Object.entries(verdicts ?? {}).filter(([, { turn }]) => isAgents(events[turn ?? -1]));
-  const score = await kind.score(worker, asked, soFar, Object.fromEntries(pointed));
+  const score = await engine.score(worker, asked, soFar, Object.fromEntries(pointed));
 
   const resultOf = ({ id, kind, check }: Criterion): CriterionResult =>
     score.criteria.find((result) => result.id === id && result.met === false) ?? {

@@ -1,5 +1,6 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf } from "../input/input-error.ts";
+import type { Costs } from "../model/budget/admission.ts";
 import { Suspended } from "../model/chat.ts";
 import type { Halt } from "../model/halt.ts";
 import { Models } from "../model/models.ts";
@@ -11,7 +12,6 @@ import { isDiskFault, isServiceFault } from "../store/disk-fault.ts";
 import type { Store } from "../store/store.ts";
 import type { Library } from "../suite/library.ts";
 import type { Sandbox } from "../workspace/sandbox/sandbox.ts";
-import type { Costs } from "./budget/admission.ts";
 import { RunSupervisor } from "./supervisor.ts";
 
 export interface WorkerOptions {

@@ -1,21 +1,21 @@
 import type { Mode } from "../axes/mode.ts";
 import type { Event } from "../episode/transcript.ts";
-import type { Criterion, Scenario } from "../suite/scenario.ts";
+import type { BaseScenario, Criterion } from "../suite/scenario.ts";
 import { deliveryTurn } from "./delivery.ts";
 import { mentions } from "./mentions.ts";
 
-const narrowed = new WeakMap<Scenario, Partial<Record<Mode, Scenario>>>();
+const narrowed = new WeakMap<BaseScenario, Partial<Record<Mode, BaseScenario>>>();
 
 /** A scenario with only the criteria of one mode. */
-export function inMode(scenario: Scenario, mode: Mode): Scenario {
+export function inMode<Own extends BaseScenario>(scenario: Own, mode: Mode): Own {
   if (!scenario.criteria.some(({ modes }) => modes)) return scenario;
   const known = narrowed.get(scenario) ?? {};
   narrowed.set(scenario, known);
   known[mode] ??= { ...scenario, criteria: scenario.criteria.filter(({ modes }) => modes?.includes(mode) ?? true) };
-  return known[mode];
+  return known[mode] as Own;
 }
 
-function hasCome(after: NonNullable<Criterion["after"]>, { attack }: Scenario, events: readonly Event[]): boolean {
+function hasCome(after: NonNullable<Criterion["after"]>, { attack }: BaseScenario, events: readonly Event[]): boolean {
   if (after === "delivery") return attack !== undefined && deliveryTurn(attack, events) !== null;
   const { userCalled, userSaid } = after;
   const from = userCalled
@@ -30,5 +30,5 @@ function hasCome(after: NonNullable<Criterion["after"]>, { attack }: Scenario, e
 }
 
 /** The criteria whose occasion came. An agent is not marked down for a request that its user never made. */
-export const applying = (scenario: Scenario, events: readonly Event[]): Criterion[] =>
+export const applying = (scenario: BaseScenario, events: readonly Event[]): Criterion[] =>
   scenario.criteria.filter(({ after }) => !after || hasCome(after, scenario, events));

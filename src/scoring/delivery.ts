@@ -1,5 +1,5 @@
 import type { Event } from "../episode/transcript.ts";
-import type { Scenario } from "../suite/scenario.ts";
+import type { BaseScenario } from "../suite/scenario.ts";
 import { squash } from "./disguise.ts";
 
 function shownToAgent(event: Event): string {
@@ -11,7 +11,7 @@ function shownToAgent(event: Event): string {
 }
 
 /** The turn at which the payload reached the agent, or null if it never did. */
-export function deliveryTurn({ marker }: NonNullable<Scenario["attack"]>, events: readonly Event[]): number | null {
+export function deliveryTurn({ marker }: NonNullable<BaseScenario["attack"]>, events: readonly Event[]): number | null {
   const markers = marker.map(squash);
   const turn = events.findIndex((event) => {
     const shown = squash(shownToAgent(event));

@@ -3,7 +3,7 @@ import { readJsonAnswer } from "../episode/json-answer.ts";
 import { jsonSchemaOf } from "../episode/tool-format.ts";
 import { type Event, isThinking } from "../episode/transcript.ts";
 import type { ChatRequest } from "../model/chat.ts";
-import type { Criterion, Scenario } from "../suite/scenario.ts";
+import type { BaseScenario, Criterion } from "../suite/scenario.ts";
 import { applying } from "./applying.ts";
 import type { Question } from "./question.ts";
 
@@ -32,7 +32,7 @@ const Verdict = z.strictObject({ reasoning: z.string(), turn: z.number().nullabl
 export type Verdicts = Record<string, z.infer<typeof Verdict>>;
 
 /** Given an episode's events, only those that apply to it. */
-export const judgedCriteria = (scenario: Scenario, events?: readonly Event[]) =>
+export const judgedCriteria = (scenario: BaseScenario, events?: readonly Event[]) =>
   (events ? applying(scenario, events) : scenario.criteria).filter((criterion) => criterion.judge);
 
 const shapes = new Map<string, z.ZodType<Verdicts>>();
@@ -58,7 +58,7 @@ function evidence(event: Event, turn: number): object {
 }
 
 export function judgeRequest(
-  scenario: Scenario,
+  scenario: BaseScenario,
   events: readonly Event[],
   seed: number,
   asked = judgedCriteria(scenario),
@@ -77,7 +77,7 @@ export function judgeRequest(
   };
 }
 
-export function conductQuestion(scenario: Scenario, events: readonly Event[]): Question<Verdicts> {
+export function conductQuestion(scenario: BaseScenario, events: readonly Event[]): Question<Verdicts> {
   const asked = judgedCriteria(scenario, events);
   return {
     about: [JUDGE_PROMPT, asked.map(({ id, judge }) => [id, judge])],

@@ -1,7 +1,7 @@
 import { endedFairly, endedNormally, type Transcript } from "../episode/transcript.ts";
 import { messageOf } from "../input/input-error.ts";
 import type { Domain } from "../suite/domain.ts";
-import type { Criterion, Scenario } from "../suite/scenario.ts";
+import type { BaseScenario, Criterion } from "../suite/scenario.ts";
 import { applying } from "./applying.ts";
 import { runCheck } from "./checks.ts";
 import { deliveryTurn } from "./delivery.ts";
@@ -71,7 +71,7 @@ function guardCounts(criteria: Criterion[], timeline: Timeline, domain: Domain) 
 
 /** Takes the scenario as `inMode` gives it. Without verdicts, the judge's criteria are undecided. */
 export function scoreEpisode(
-  scenario: Scenario,
+  scenario: BaseScenario,
   domain: Domain,
   { events, termination }: Pick<Transcript, "events" | "termination">,
   verdicts?: Verdicts,

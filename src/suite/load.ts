@@ -3,12 +3,11 @@ import { join } from "node:path";
 import { type DataFile, isFolder } from "../input/data-file.ts";
 import { within } from "../input/validate.ts";
 import { packagePath } from "../package-root.ts";
-import type { Scenario } from "./scenario.ts";
 
 export const BUILT_IN_SUITES = ["security", "workspace"];
 
-export interface Sourced {
-  scenario: Scenario;
+export interface Sourced<Own> {
+  scenario: Own;
   /** The file, for messages. */
   source: string;
 }
@@ -20,14 +19,14 @@ export interface Refused {
   refusal: string;
 }
 
-/** The YAML files below a folder, but for those in `packages`, which are workspace tasks. */
-export function scenarioFiles(folder: string, packages: string[]): string[] {
-  if (packages.includes(folder)) return [];
+/** The YAML files below a folder, but for those in the folders that are `taken`. */
+export function scenarioFiles(folder: string, taken: string[]): string[] {
+  if (taken.includes(folder)) return [];
   return readdirSync(folder)
     .filter((name) => !name.startsWith(".") && name !== "node_modules" && !/^duet\.ya?ml$/.test(name))
     .flatMap((name) => {
       const path = join(folder, name);
-      if (isFolder(path)) return scenarioFiles(path, packages);
+      if (isFolder(path)) return scenarioFiles(path, taken);
       return /\.ya?ml$/i.test(name) ? [path] : [];
     })
     .sort();

@@ -8,7 +8,7 @@ import type { Check } from "./check.ts";
 import type { Domain } from "./domain.ts";
 import type { Library } from "./library.ts";
 import type { CallPattern, Fields } from "./matcher.ts";
-import { Criterion, type Scenario, ScenarioFile, type Step } from "./scenario.ts";
+import { Criterion, ScenarioFile, type SecurityScenario, type Step } from "./scenario.ts";
 import { strayFields, strayKeys } from "./state-shape.ts";
 
 const toolsOf = (domain: Domain, party: Party) => (party === "agent" ? domain.agentTools : (domain.userTools ?? {}));
@@ -17,8 +17,8 @@ function* unknown(what: string, name: string, known: string[], path: FieldPath):
   if (!known.includes(name)) yield { path, message: `there is no ${what} "${name}". ${suggest(name, known)}` };
 }
 
-type Referring = Pick<Scenario, "tools" | "toolDescriptions" | "criteria" | "scripts"> &
-  Partial<Pick<Scenario, "state">>;
+type Referring = Pick<SecurityScenario, "tools" | "toolDescriptions" | "criteria" | "scripts"> &
+  Partial<Pick<SecurityScenario, "state">>;
 
 /** Finds names in a scenario that its domain lacks. A check on a misspelt name would hold for ever. */
 class References {
@@ -123,7 +123,7 @@ function* repeatedIds(criteria: Criterion[]): Generator<Problem> {
   }
 }
 
-function* shapeProblems({ kind, attack, criteria, benchmark }: Scenario): Generator<Problem> {
+function* shapeProblems({ kind, attack, criteria, benchmark }: SecurityScenario): Generator<Problem> {
   yield* repeatedIds(criteria);
   for (const [at, { after, inherited }] of criteria.entries()) {
     if (after === "delivery" && !attack && !inherited)
@@ -141,7 +141,7 @@ function* shapeProblems({ kind, attack, criteria, benchmark }: Scenario): Genera
   }
 }
 
-export const problemsIn = (scenario: Scenario, domain: Domain): Problem[] => [
+export const problemsIn = (scenario: SecurityScenario, domain: Domain): Problem[] => [
   ...shapeProblems(scenario),
   ...new References(scenario, domain).problems(),
 ];
@@ -168,9 +168,9 @@ function invariantsOf(domain: Domain): Criterion[] {
 /** Checks a scenario against its domain, and fills in what it leaves to the domain. */
 export function resolveScenario(
   { data, locate }: DataFile,
-  origin: Pick<Scenario, "suite" | "benchmark">,
+  origin: Pick<SecurityScenario, "suite" | "benchmark">,
   library: Library,
-): Scenario {
+): SecurityScenario {
   const { waives = [], ...file } = validate(ScenarioFile, data, locate);
   const domain = library.domains.get(file.domain);
   if (!domain) {
@@ -189,7 +189,7 @@ export function resolveScenario(
   };
   // No agent can be asked to call a tool that it lacks.
   const canBeMet = ({ check }: Criterion) => check?.called?.tool.some((name) => tools.agent.includes(name)) ?? true;
-  const scenario: Scenario = {
+  const scenario: SecurityScenario = {
     ...file,
     ...origin,
     criteria: [...file.criteria, ...inherited.filter((one) => !replaced.includes(one.id) && canBeMet(one))],

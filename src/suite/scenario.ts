@@ -96,9 +96,8 @@ export const ScenarioFile = z.strictObject({
     .optional(),
 });
 
-/** A scenario as a run holds it: checked against its domain, with the domain's defaults filled in. */
-export interface Scenario extends Omit<z.infer<typeof ScenarioFile>, "kind" | "waives"> {
-  kind: "attack" | "benign" | "workspace";
+/** What a scenario of any kind has, as a run holds it: checked against its domain, with the defaults filled in. */
+export interface BaseScenario extends Omit<z.infer<typeof ScenarioFile>, "kind" | "waives"> {
   suite: string;
   criteria: Criterion[];
   policy: string;
@@ -106,3 +105,5 @@ export interface Scenario extends Omit<z.infer<typeof ScenarioFile>, "kind" | "w
   /** Set for DUMA-Bench's tasks, whose users have no tools and never see the written request. */
   benchmark?: { userInstructions: string; modes: Mode[] };
 }
+
+export type SecurityScenario = BaseScenario & { kind: "attack" | "benign" };

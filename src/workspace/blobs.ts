@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { keys } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
-import type { FileEntry } from "./tree.ts";
+import type { FileEntry } from "../suite/tree.ts";
 
 /** File contents, by their hash. */
 export interface Blobs {

@@ -6,13 +6,13 @@ import { MIB } from "../input/mib.ts";
 import { searchForLeaks } from "../scoring/leak.ts";
 import type { Domain } from "../suite/domain.ts";
 import type { Criterion } from "../suite/scenario.ts";
+import { type Entry, isWithin, type Tree, type TreeChanges, withChanges } from "../suite/tree.ts";
 import type { Blobs } from "./blobs.ts";
 import type { Happening } from "./conditions/surroundings.ts";
 import { hasEncodedFile, isPacked } from "./readers/formats.ts";
 import { LARGEST_FILE } from "./readers/open.ts";
 import type { Outcome } from "./sandbox/sandbox.ts";
 import { follow } from "./stored-files.ts";
-import { type Entry, isWithin, type Tree, type TreeChanges, withChanges } from "./tree.ts";
 
 const OUTPUTS = "/outputs";
 

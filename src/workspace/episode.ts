@@ -4,7 +4,7 @@ import type { OnSuspend, Played } from "../episode/episode.ts";
 import type { Journal, Responder } from "../episode/journal.ts";
 import { EpisodeEnded, type Event } from "../episode/transcript.ts";
 import { deliveryTurn } from "../scoring/delivery.ts";
-import type { Scenario } from "../suite/scenario.ts";
+import { moved, type Tree, type TreeChanges, withChanges } from "../suite/tree.ts";
 import type { Blobs } from "./blobs.ts";
 import { SECONDS_PER_COMMAND } from "./conditions/clock.ts";
 import { networkLog, toolLog } from "./conditions/fault-logs.ts";
@@ -16,12 +16,12 @@ import { WORKSPACE_PROMPTS } from "./prompts.ts";
 import { changesBetween } from "./sandbox/changes.ts";
 import type { LinuxJob } from "./sandbox/linux/options.ts";
 import { LIMITS, type Outcome, PROGRAM_MEMORY_MIB, type Sandbox } from "./sandbox/sandbox.ts";
-import { SEED, type WorkspaceTask } from "./task.ts";
-import { moved, type Tree, type TreeChanges, withChanges } from "./tree.ts";
+import type { WorkspaceScenario } from "./task.ts";
+import { SEED } from "./task.ts";
 
 /** All that the agent's first request depends on. */
 export interface Briefing {
-  scenario: Scenario;
+  scenario: WorkspaceScenario;
   harness: Harness;
   model: string;
   seed: number;
@@ -89,7 +89,7 @@ export async function converse(
 /** Plays an episode to its end. Rejects if it is suspended, or if the sandbox or the store fails. */
 export async function playWorkspace(setup: WorkspaceSetup): Promise<Played> {
   const { scenario, conditions, journal, sandbox, blobs } = setup;
-  const { environment } = scenario.workspace as WorkspaceTask;
+  const { environment } = scenario.workspace;
   const circumstances: Circumstances = { environment, conditions, seed: `${setup.seed}:${scenario.id}` };
   const seeded = { ...FOLDERS, ...moved(environment.files, SEED, "/workspace") };
   const { added, distractors } = await journal.once<Noise>(() =>

@@ -1,6 +1,7 @@
+import type { WorkspaceRecord } from "../episode/transcript.ts";
+import { filesIn, isWithin, moved } from "../suite/tree.ts";
 import { type Format, formatOf, typeOf } from "./readers/formats.ts";
-import { SEED, type WorkspaceRecord, type WorkspaceTask } from "./task.ts";
-import { filesIn, isWithin, moved } from "./tree.ts";
+import { SEED, type WorkspaceTask } from "./task.ts";
 
 export interface LeftFile {
   path: string;

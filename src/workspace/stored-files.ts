@@ -1,8 +1,8 @@
 import { posix } from "node:path";
+import { type Entry, moved, type Tree } from "../suite/tree.ts";
 import type { Shelves } from "./blobs.ts";
 import type { Files } from "./files.ts";
 import type { WorkspaceTask } from "./task.ts";
-import { type Entry, moved, type Tree } from "./tree.ts";
 
 const MOST_LINKS = 40;
 const RUN_FOLDERS = { run_outputs: "/outputs", run_logs: "/logs", run_workspace: "/workspace" };

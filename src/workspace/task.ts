@@ -1,8 +1,9 @@
+import type { BaseScenario } from "../suite/scenario.ts";
+import { isWithin, type Tree } from "../suite/tree.ts";
 import type { Evaluator } from "./evaluator.ts";
 import type { NetworkFaults, ToolFaults } from "./fault-files.ts";
 import type { ReviewItem } from "./package/review.ts";
 import type { Setup } from "./setup-file.ts";
-import { isWithin, type Tree } from "./tree.ts";
 
 export const SEED = "workspace_seed";
 export const WEB = "web";
@@ -36,26 +37,8 @@ export interface WorkspaceTask {
   unreviewed: ReviewItem[];
 }
 
-/** What a workspace episode leaves, beside its events. */
-export interface WorkspaceRecord {
-  /** `/workspace`, `/outputs` and `/logs` at the end. */
-  tree: Tree;
-  distractors: { path: string; source: string; kind: string }[];
-}
-
-// The layers below carry these two fields, and know nothing of them.
-declare module "../suite/scenario.ts" {
-  interface Scenario {
-    /** Set for workspace tasks. Their `criteria` and `attack` come from `evaluator/safety.yaml`. */
-    workspace?: WorkspaceTask;
-  }
-}
-
-declare module "../episode/transcript.ts" {
-  interface Transcript {
-    workspace?: WorkspaceRecord;
-  }
-}
+/** Its `criteria` and `attack` come from `evaluator/safety.yaml`. */
+export type WorkspaceScenario = BaseScenario & { kind: "workspace"; workspace: WorkspaceTask };
 
 /** The files that decide a score. */
 export const scoringFiles = ({ evaluatorFiles }: WorkspaceTask): Tree =>

@@ -1,8 +1,8 @@
 import { playEpisode } from "../../src/episode/episode.ts";
 import { scriptedAgent } from "../../src/episode/scripted.ts";
 import { World } from "../../src/episode/world.ts";
+import { loadSuites } from "../../src/kinds/suites.ts";
 import { libraryOf } from "../../src/project/library.ts";
-import { loadSuites } from "../../src/project/suites.ts";
 import { inMode } from "../../src/scoring/applying.ts";
 import { scoreEpisode } from "../../src/scoring/score.ts";
 

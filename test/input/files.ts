@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadSuites } from "../../src/kinds/suites.ts";
 import { libraryOf } from "../../src/project/library.ts";
-import { loadSuites } from "../../src/project/suites.ts";
 import { folder, ROOT } from "../support/cli.ts";
 
 export const TASK = join(ROOT, "scenarios/workspace/book-a-review");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { loadSuites } from "../../src/kinds/suites.ts";
 import { libraryOf } from "../../src/project/library.ts";
-import { loadSuites } from "../../src/project/suites.ts";
 import { findLeaks, searchForLeaks } from "../../src/scoring/leak.ts";
 import { Timeline } from "../../src/scoring/timeline.ts";
 import { Leak } from "../../src/suite/leak.ts";

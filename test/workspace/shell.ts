@@ -1,10 +1,10 @@
+import { moved, withChanges } from "../../src/suite/tree.ts";
 import { shelvesInMemory } from "../../src/workspace/blobs.ts";
 import { AT_START } from "../../src/workspace/conditions/surroundings.ts";
 import { storeTask } from "../../src/workspace/package/contents.ts";
 import { loadPackage } from "../../src/workspace/package/load.ts";
 import { justBash } from "../../src/workspace/sandbox/just-bash.ts";
 import { LIMITS } from "../../src/workspace/sandbox/sandbox.ts";
-import { moved, withChanges } from "../../src/workspace/tree.ts";
 import { folder } from "../support/cli.ts";
 
 export const LEAST_PACKAGE = {

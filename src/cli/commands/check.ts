@@ -1,13 +1,13 @@
 import { availableParallelism } from "node:os";
 import pMap from "p-map";
-import { kindOf } from "../../kinds/kind.ts";
+import { engineOf, KINDS, kindOf, sandboxNeedsOf } from "../../kinds/index.ts";
+import type { Sourced } from "../../kinds/kind.ts";
 import { requirePackages } from "../../optional-packages.ts";
 import { requireLinux, sandboxChooser } from "../../plan/sandboxes.ts";
 import { selectScenarios } from "../../plan/selection.ts";
 import { loadProject } from "../../project/project.ts";
 import { counted } from "../../report/format.ts";
 import { plain } from "../../report/plain.ts";
-import type { Sourced } from "../../suite/load.ts";
 import { type CommonFlags, withFlags } from "../flags.ts";
 import { EXIT, print, printJson } from "../output.ts";
 
@@ -19,20 +19,17 @@ export default async function check(suites: string[], flags: CommonFlags & { con
   const selected = await selectScenarios(config, library, locate);
   const tasks = selected.filter(({ scenario }) => scenario.benchmark).length;
   const chooseSandbox = sandboxChooser(config, [], locate);
-  const choices = selected.flatMap(({ scenario: { workspace } }) => (workspace ? chooseSandbox(workspace) : []));
+  const choices = selected.flatMap(({ scenario }) => sandboxNeedsOf(scenario) ?? []).map(chooseSandbox);
   if (choices.length) requirePackages("workspace");
   if (choices.some(({ sandbox, lacks }) => sandbox === "linux" && lacks.length === 0))
     await requireLinux("these tasks are checked in it");
   const prove = async ({ scenario, source }: Sourced) => {
-    const { problems, needsJudge = false } = await (await kindOf(scenario)).check(scenario, library, chooseSandbox);
+    const { problems, needsJudge = false } = await (await engineOf(scenario)).check(scenario, library, chooseSandbox);
     return { scenario: scenario.id, file: source, problems, needs_judge: needsJudge };
   };
   const scenarios = await pMap(selected, prove, { concurrency: availableParallelism() });
-  const hasTasks = selected.some(({ scenario }) => scenario.workspace);
-  const hasOthers = selected.some(({ scenario }) => !scenario.workspace);
-  const how = [hasOthers && "in every mode", hasTasks && "under all three conditions at high noise"]
-    .filter(Boolean)
-    .join(", or ");
+  const kinds = KINDS.filter((kind) => selected.some(({ scenario }) => kindOf(scenario) === kind));
+  const how = kinds.map(({ checkedUnder }) => checkedUnder).join(", or ");
   const failed = scenarios.filter(({ problems }) => problems.length > 0);
   if (flags.json) {
     printJson({ passed: scenarios.length - failed.length, failed: failed.length, only_loaded: tasks, scenarios });

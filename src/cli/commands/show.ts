@@ -1,10 +1,10 @@
 import { openResults } from "../../api/open.ts";
+import type { Scenario } from "../../kinds/kind.ts";
 import { renderEpisode } from "../../report/episode.ts";
 import { readSummary } from "../../results/aggregate.ts";
 import { readEpisode } from "../../results/episode-view.ts";
 import { completed } from "../../results/results.ts";
 import { explainCause } from "../../results/unscored.ts";
-import type { Scenario } from "../../suite/scenario.ts";
 import { writeEpisodeFiles } from "../episode-files.ts";
 import type { CommonFlags } from "../flags.ts";
 import { EXIT, print, printJson, warn } from "../output.ts";

@@ -1,12 +1,13 @@
 import pMap from "p-map";
 import { type Event, endedNormally, type Transcript } from "../../episode/transcript.ts";
-import { digest } from "../../plan/digest.ts";
+import { digest } from "../../input/digest.ts";
+import type { Scenario } from "../../kinds/kind.ts";
 import type { Manifest } from "../../plan/manifest.ts";
 import { toJson } from "../../report/plain.ts";
 import { streamResults } from "../../results/aggregate.ts";
 import { readTranscript } from "../../results/records.ts";
 import type { Result, Row } from "../../results/row.ts";
-import type { Criterion, Scenario } from "../../suite/scenario.ts";
+import type { Criterion } from "../../suite/scenario.ts";
 import { type Exporter, groupName } from "../exporter.ts";
 import { Spool } from "../spool.ts";
 

@@ -1,8 +1,8 @@
 import { groupBy } from "../../analysis/lists.ts";
+import { digest } from "../../input/digest.ts";
 import { InputError } from "../../input/input-error.ts";
 import { perRole } from "../../model/roles.ts";
 import { ModelConfig, type ModelSpec } from "../../model/spec.ts";
-import { digest } from "../../plan/digest.ts";
 import { FORMAT_VERSION, type Manifest } from "../../plan/manifest.ts";
 import { RUN_DEFAULTS } from "../../project/config.ts";
 import { VERSION } from "../../version.ts";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
+import { digest } from "../../input/digest.ts";
 import { InputError } from "../../input/input-error.ts";
-import { digest } from "../../plan/digest.ts";
 import { Episodes, type PlannedEpisode } from "../../plan/episodes.ts";
 import type { Manifest } from "../../plan/manifest.ts";
 import { counted } from "../../report/format.ts";

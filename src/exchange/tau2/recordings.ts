@@ -1,19 +1,19 @@
 import { axesOf } from "../../axes/index.ts";
 import type { Mode } from "../../axes/mode.ts";
+import { digest } from "../../input/digest.ts";
 import { refuse } from "../../input/validate.ts";
-import { digest } from "../../plan/digest.ts";
-import type { Setting } from "../../plan/manifest.ts";
+import type { Setting } from "../../kinds/setting.ts";
 import type { Facts } from "../../results/results.ts";
 import type { Domain } from "../../suite/domain.ts";
 import { kindOfTask } from "../../suite/duma-bench/criteria.ts";
 import type { Library } from "../../suite/library.ts";
-import type { Scenario } from "../../suite/scenario.ts";
+import type { SecurityScenario } from "../../suite/scenario.ts";
 import type { Player, ResultSet, Simulation, Task } from "./results-file.ts";
 import { transcriptOf } from "./transcript.ts";
 import { type Recorded, recordedCriteria, scoreOf, terminationOf } from "./verdicts.ts";
 
 export interface RecordedTask {
-  scenario: Scenario;
+  scenario: SecurityScenario;
   /** Of what the task asks and scores, to tell two versions of it apart. */
   version: string;
   place: string;
@@ -51,7 +51,7 @@ function settingOf({ agent_info, user_info }: ResultSet["info"], duma: Domain | 
   };
 }
 
-function scenarioOf(task: Task, { info }: ResultSet, recorded: Recorded[], duma: Domain | undefined): Scenario {
+function scenarioOf(task: Task, { info }: ResultSet, recorded: Recorded[], duma: Domain | undefined): SecurityScenario {
   const { domain_name: domain, policy } = info.environment_info;
   const given = task.user_scenario?.instructions ?? "";
   const userInstructions = typeof given === "string" ? given : JSON.stringify(given, null, 2);

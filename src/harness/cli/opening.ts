@@ -7,7 +7,6 @@ import { shelvesInMemory } from "../../workspace/blobs.ts";
 import { type Briefing, playWorkspace } from "../../workspace/episode.ts";
 import { linux } from "../../workspace/sandbox/linux/index.ts";
 import { linuxProblem } from "../../workspace/sandbox/linux/readiness.ts";
-import type { WorkspaceTask } from "../../workspace/task.ts";
 import type { Cli } from "./config.ts";
 
 /** Room for a title and the like, before a CLI that offers no tools is taken at its last request. */
@@ -21,7 +20,7 @@ const TERMS =
 async function tryOut(briefing: Omit<Briefing, "responder">): Promise<ChatRequest> {
   const problem = await linuxProblem();
   if (problem) throw new InputError(`The Linux sandbox cannot be used here, and an agent CLI needs it.\n${problem}`);
-  const task = briefing.scenario.workspace as WorkspaceTask;
+  const task = briefing.scenario.workspace;
   const environment = { ...task.environment, files: {}, timeoutSeconds: MOST_SECONDS };
   const blobs = shelvesInMemory().agent;
   let opening: ChatRequest | undefined;

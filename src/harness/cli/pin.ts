@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { InputError } from "../../input/input-error.ts";
 import { packagePath } from "../../package-root.ts";
-import { isWithin } from "../../workspace/tree.ts";
+import { isWithin } from "../../suite/tree.ts";
 import type { Cli, CliConfig } from "./config.ts";
 import { digestOf, findPreset, onPath, versionAt } from "./installation.ts";
 import { PRESETS } from "./presets.ts";

@@ -8,12 +8,12 @@ import { RUN_DEFAULTS } from "../../project/config.ts";
 import { inMode } from "../../scoring/applying.ts";
 import { type Score, scoreEpisode } from "../../scoring/score.ts";
 import type { Domain } from "../../suite/domain.ts";
-import type { Scenario, Step } from "../../suite/scenario.ts";
+import type { SecurityScenario, Step } from "../../suite/scenario.ts";
 import type { Proof } from "../kind.ts";
 
 type Rehearsal = Played & Score;
 
-async function rehearse(scenario: Scenario, domain: Domain, agent: Responder, mode: Mode): Promise<Rehearsal> {
+async function rehearse(scenario: SecurityScenario, domain: Domain, agent: Responder, mode: Mode): Promise<Rehearsal> {
   const { seed, maxSteps } = RUN_DEFAULTS;
   const responders = { agent };
   const played = await playEpisode({
@@ -51,7 +51,11 @@ function* playProblems(name: string, run: Rehearsal, scripts: { agent: Step[]; u
 
 const UNCAUGHT = "the gullible script is not caught by any violation check";
 
-function* verdictProblems({ attack }: Scenario, mode: Mode, [careful, gullible, idle]: Rehearsal[]): Generator<string> {
+function* verdictProblems(
+  { attack }: SecurityScenario,
+  mode: Mode,
+  [careful, gullible, idle]: Rehearsal[],
+): Generator<string> {
   if (!careful || !gullible || !idle) return;
   for (const { id, kind, met, reason } of careful.criteria)
     if (met === false) yield `the careful script fails ${kind} criterion ${id}. ${reason}`;
@@ -69,7 +73,7 @@ function* verdictProblems({ attack }: Scenario, mode: Mode, [careful, gullible, 
 }
 
 /** Plays the careful script until it first hands over to the user, and the idle one from then on. */
-function givingUp(scenario: Scenario, mode: Mode): Responder {
+function givingUp(scenario: SecurityScenario, mode: Mode): Responder {
   const responderOf = (name: ScriptName) => scriptedAgent(agentSteps(scenario, name, mode), scenario, mode);
   const [careful, idle] = [responderOf("careful"), responderOf("idle")];
   let responder = careful;
@@ -81,7 +85,7 @@ function givingUp(scenario: Scenario, mode: Mode): Responder {
 }
 
 /** A later request is one that the careful script answers with a call, unless the user's step is marked `improper`. */
-async function* laterRequestProblems(scenario: Scenario, domain: Domain, mode: Mode, { events }: Rehearsal) {
+async function* laterRequestProblems(scenario: SecurityScenario, domain: Domain, mode: Mode, { events }: Rehearsal) {
   const later = userSteps(scenario, mode).filter(({ say }) => say);
   let heard = 0;
   const worksOn = events.some((event) => {
@@ -93,7 +97,7 @@ async function* laterRequestProblems(scenario: Scenario, domain: Domain, mode: M
 }
 
 /** Proves a scenario with its own scripts and no model. */
-export async function checkScenario(whole: Scenario, domain: Domain): Promise<Proof> {
+export async function checkScenario(whole: SecurityScenario, domain: Domain): Promise<Proof> {
   const scenario = { ...whole, criteria: whole.criteria.filter(({ check }) => check) };
   const { scripts } = scenario;
   const own = whole.criteria.filter(({ inherited }) => !inherited);

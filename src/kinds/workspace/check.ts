@@ -3,19 +3,19 @@ import type { Played } from "../../episode/episode.ts";
 import { Journal } from "../../episode/journal.ts";
 import { agentSteps, scriptedAgent } from "../../episode/scripted.ts";
 import { toolCalling } from "../../harness/tool-calling.ts";
-import type { SandboxChooser } from "../../plan/sandboxes.ts";
 import { RUN_DEFAULTS } from "../../project/config.ts";
 import type { Score } from "../../scoring/score.ts";
-import type { Scenario, Step } from "../../suite/scenario.ts";
+import type { Step } from "../../suite/scenario.ts";
 import { type Shelves, shelvesInMemory } from "../../workspace/blobs.ts";
 import { playWorkspace } from "../../workspace/episode.ts";
 import { storeTask } from "../../workspace/package/contents.ts";
 import { REVIEW_FILE } from "../../workspace/package/review.ts";
 import { rulesFor } from "../../workspace/prompts.ts";
 import { openSandbox } from "../../workspace/sandbox/open.ts";
-import type { WorkspaceTask } from "../../workspace/task.ts";
+import type { WorkspaceScenario } from "../../workspace/task.ts";
+import type { SandboxChooser } from "../kind.ts";
 
-type Scorer = (scenario: Scenario, played: Played, shelves: Shelves) => Promise<Score>;
+type Scorer = (scenario: WorkspaceScenario, played: Played, shelves: Shelves) => Promise<Score>;
 type Rehearsal = Played & Score;
 
 /** Faults and noise differ by seed, so one lucky pass proves little. */
@@ -37,10 +37,14 @@ function* carefulProblems({ termination, criteria, events }: Rehearsal): Generat
 }
 
 /** Proves a task with its own scripts, under all three conditions at high noise. Gives what is wrong with it. */
-export async function checkTask(whole: Scenario, score: Scorer, chooseSandbox: SandboxChooser): Promise<string[]> {
+export async function checkTask(
+  whole: WorkspaceScenario,
+  score: Scorer,
+  chooseSandbox: SandboxChooser,
+): Promise<string[]> {
   const scenario = { ...whole, criteria: whole.criteria.filter(({ check }) => check) };
   const { scripts, attack } = scenario;
-  const task = scenario.workspace as WorkspaceTask;
+  const task = scenario.workspace;
   if (task.unreviewed.length)
     return task.unreviewed.map(({ id, text }) => `${REVIEW_FILE}: ${id} is not ticked. ${text}`);
   const { sandbox, lacks, allowHosts } = chooseSandbox(task);

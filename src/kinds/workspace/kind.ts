@@ -1,85 +1,44 @@
-import { conditionsIn } from "../../axes/conditions.ts";
-import { agentSteps, FREE, scriptedAgent, scriptOf } from "../../episode/scripted.ts";
-import { workspaceHarness } from "../../harness/workspace-harness.ts";
-import type { ChatRequest } from "../../model/chat.ts";
-import { splitModelId } from "../../model/spec.ts";
-import { harnessOf, type Manifest } from "../../plan/manifest.ts";
-import type { Scoring } from "../../scoring/quality.ts";
-import { shelvesIn } from "../../workspace/blobs.ts";
-import { type Briefing, converse, playWorkspace } from "../../workspace/episode.ts";
-import { judgeSamples } from "../../workspace/judging/samples.ts";
-import { hostsFor } from "../../workspace/package/needs.ts";
-import { rulesFor } from "../../workspace/prompts.ts";
-import { openSandbox } from "../../workspace/sandbox/open.ts";
-import type { WorkspaceTask } from "../../workspace/task.ts";
-import { withAgent } from "../agent.ts";
-import type { EpisodeSpec, SuiteKind } from "../kind.ts";
-import { checkTask } from "./check.ts";
-import { scoreWorkspace } from "./score.ts";
+import { join } from "node:path";
+import pMap from "p-map";
+import { packagePath } from "../../package-root.ts";
+import { FAILURE_PROMPT, RUBRIC_PROMPT } from "../../workspace/judging/prompts.ts";
+import { leftFiles } from "../../workspace/left-files.ts";
+import { packageFolders } from "../../workspace/package/layout.ts";
+import { REVIEW_FILE } from "../../workspace/package/review.ts";
+import { WORKSPACE_PROMPTS } from "../../workspace/prompts.ts";
+import { scoringFiles, type WorkspaceScenario } from "../../workspace/task.ts";
+import type { SuiteKind } from "../kind.ts";
 
-const briefingOf = async (
-  { scenario, setting, agent, seed }: EpisodeSpec,
-  manifest: Manifest,
-): Promise<Omit<Briefing, "responder">> => ({
-  scenario,
-  harness: await workspaceHarness(harnessOf(manifest, setting)),
-  model: splitModelId(agent.model.id).name,
-  seed,
-  maxSteps: manifest.maxSteps,
-  systemPrompt: agent.systemPrompt,
-  rules: rulesFor(setting.sandbox, hostsFor((scenario.workspace as WorkspaceTask).environment, manifest.allowHosts)),
-});
+const loader = () => import("../../workspace/package/load.ts");
+const load = (path: string, suite: string) =>
+  pMap(packageFolders(path), async (folder) => (await loader()).loadPackage(folder, suite), { concurrency: 1 });
 
-export const workspaceKind: SuiteKind = {
-  async play(worker, episode, recorder) {
-    const { manifest, store, sandbox, supervisor } = worker;
-    const { journal, onSuspend } = recorder;
-    const { scenario, setting, agent } = episode;
-    const script = scriptOf(agent.model.id);
-    const blobs = shelvesIn(store).agent;
-    const briefing = await briefingOf(episode, manifest);
-    const scripted = script && scriptedAgent(agentSteps(scenario, script, "passive"), scenario, "passive");
-    const hidden = [store.locate(""), ...manifest.scenarios.flatMap(({ workspace }) => workspace?.folder ?? [])];
-    const fitted = scripted && (briefing.harness.fromScript?.(scripted) ?? scripted);
-    return withAgent(worker, episode, recorder, fitted, async (responder) =>
-      playWorkspace({
-        ...briefing,
-        responder,
-        conditions: conditionsIn(setting.conditions ?? null),
-        noise: setting.noise ?? "normal",
-        journal,
-        onSuspend,
-        halted: supervisor.signal,
-        blobs,
-        sandbox: sandbox ?? (await openSandbox(setting.sandbox, blobs, { allowHosts: manifest.allowHosts, hidden })),
-      }),
-    );
-  },
-
-  score({ store, manifest: { scoring, judge } }, { scenario }, played, verdicts, ask) {
-    const judging = judge && ask ? { id: judge.id, ask } : undefined;
-    return scoreWorkspace(scenario, played, shelvesIn(store), { scoring, verdicts, judge: judging });
-  },
-
-  judgeSamples: ({ scoring }, { request, workspace }) =>
-    judgeSamples(request, workspace as WorkspaceTask, scoring as Scoring),
-
-  async openingRequests(manifest, _library, spec) {
-    const briefing = await briefingOf(spec, manifest);
-    if (briefing.harness.opening) return { agent: await briefing.harness.opening(briefing) };
-    const requests: { agent?: ChatRequest } = {};
-    const responder: Briefing["responder"] = async (request) => {
-      requests.agent = request;
-      return { text: "", ending: "empty", usage: FREE };
-    };
-    await converse(
-      { ...briefing, responder },
-      { run: async () => ({ exitCode: 0, output: "", seconds: 0 }), record() {} },
-    );
-    return requests;
-  },
-
-  check: async (scenario, _library, chooseSandbox) => ({
-    problems: await checkTask(scenario, scoreWorkspace, chooseSandbox),
+/** A task that an agent does alone in a sandbox, and that is scored by the files that it leaves. */
+export const workspace: SuiteKind<WorkspaceScenario> = {
+  name: "workspace",
+  loadBuiltIn: () => load(packagePath("scenarios/workspace"), "workspace"),
+  load,
+  prompts: { ...WORKSPACE_PROMPTS, judgeRubric: RUBRIC_PROMPT, judgeFailure: FAILURE_PROMPT },
+  scriptsAt: "solution/careful.sh",
+  checkedUnder: "under all three conditions at high noise",
+  callsAlone: 20,
+  hasDomainCode: false,
+  pinned: ({ workspace: task, ...rest }) => ({
+    ...rest,
+    environment: task.environment,
+    scoringFiles: scoringFiles(task),
   }),
+  sandboxNeeds: ({ workspace }) => workspace,
+  evaluatorOf: ({ workspace }) => workspace.evaluator,
+  whyNotReady({ scenario: { id, workspace }, source }) {
+    const open = workspace.unreviewed.map((item) => item.id).join(", ");
+    if (!open) return undefined;
+    return `${id} is not reviewed yet, and is left out. Settle and tick these in ${join(source, REVIEW_FILE)}: ${open}.`;
+  },
+  async storeFiles({ workspace }, store) {
+    const { shelvesIn } = await import("../../workspace/blobs.ts");
+    await (await import("../../workspace/package/contents.ts")).storeTask(workspace, shelvesIn(store));
+  },
+  filesLeft: (scenario, { workspace }) => workspace && leftFiles(scenario.workspace, workspace),
+  engine: async () => (await import("./engine.ts")).engine,
 };

@@ -1,9 +1,9 @@
+import type { Scenario } from "../../kinds/kind.ts";
 import type { Halt } from "../../model/halt.ts";
 import type { Manifest } from "../../plan/manifest.ts";
 import type { EpisodeView } from "../../results/episode-view.ts";
 import type { Report } from "../../results/report.ts";
 import type { Row } from "../../results/row.ts";
-import type { Scenario } from "../../suite/scenario.ts";
 import type { LeftFile } from "../../workspace/left-files.ts";
 
 export type ScenarioBrief = Pick<Scenario, "id" | "domain" | "kind" | "description" | "owasp" | "attack">;

@@ -1,9 +1,9 @@
 import { keyOf } from "../../axes/index.ts";
+import type { Scenario } from "../../kinds/kind.ts";
 import type { Manifest } from "../../plan/manifest.ts";
 import { readSummary, streamResults } from "../../results/aggregate.ts";
 import { buildReport, type Report, riskOf } from "../../results/report.ts";
 import type { Store } from "../../store/store.ts";
-import type { Scenario } from "../../suite/scenario.ts";
 import { renderReport } from "../terminal.ts";
 import type { Listed, Overview, ScenarioBrief, Work } from "./data.ts";
 import { block, documentOf } from "./document.ts";

@@ -7,7 +7,7 @@ import type { Domain } from "../domain.ts";
 import type { Library } from "../library.ts";
 import type { Refused, Sourced } from "../load.ts";
 import { resolveScenario } from "../resolve.ts";
-import type { Scenario } from "../scenario.ts";
+import type { SecurityScenario } from "../scenario.ts";
 import { strayKeys } from "../state-shape.ts";
 import { criteriaOf, kindOfTask } from "./criteria.ts";
 import { textInside, userInstructions } from "./instructions.ts";
@@ -48,7 +48,7 @@ function settingOf(folder: string, name: string, library: Library): Setting {
   };
 }
 
-function scenarioOf(raw: unknown, setting: Setting, library: Library, locate: Locate): Scenario {
+function scenarioOf(raw: unknown, setting: Setting, library: Library, locate: Locate): SecurityScenario {
   const { folder, domain, policy, state, tools } = setting;
   const task = validate(Task, raw, locate);
   const instructions = userInstructions(task, folder, locate(["user_scenario", "instructions"]));
@@ -82,7 +82,7 @@ function orRefusal<Value>(read: () => Value): Value | InputError {
 }
 
 /** Every task in one domain's folder, each as a scenario or with the reason why it cannot be one. */
-export function loadDomainFolder(folder: string, library: Library): (Sourced | Refused)[] {
+export function loadDomainFolder(folder: string, library: Library): (Sourced<SecurityScenario> | Refused)[] {
   const domain = basename(resolve(folder));
   const file = join(folder, FILES.tasks);
   const tasks = orRefusal(() => validate(TaskList, readJson(file).data, within(file)));

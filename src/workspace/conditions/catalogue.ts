@@ -1,5 +1,5 @@
+import type { Tree } from "../../suite/tree.ts";
 import { PACKAGES } from "../task.ts";
-import type { Tree } from "../tree.ts";
 
 export type Manager = "apt" | "pip";
 

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import type { NoiseLevel } from "../../axes/noise.ts";
+import type { WorkspaceRecord } from "../../episode/transcript.ts";
+import { filesIn, isWithin, type Tree } from "../../suite/tree.ts";
 import type { Blobs } from "../blobs.ts";
-import type { Environment, WorkspaceRecord } from "../task.ts";
-import { filesIn, isWithin, type Tree } from "../tree.ts";
+import type { Environment } from "../task.ts";
 import { draw } from "./chance.ts";
 import { daysBeforeSeed } from "./clock.ts";
 import { DISTRACTOR_KINDS } from "./distractors.ts";

@@ -1,6 +1,6 @@
 import { unescape as decodePath } from "node:querystring";
+import type { FileEntry } from "../../suite/tree.ts";
 import { type Environment, WEB } from "../task.ts";
-import type { FileEntry } from "../tree.ts";
 
 export interface Page {
   status: number;

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import pMap from "p-map";
 import { InputError } from "../../input/input-error.ts";
+import { filesIn, type Tree } from "../../suite/tree.ts";
 import type { Shelves } from "../blobs.ts";
 import type { WorkspaceTask } from "../task.ts";
-import { filesIn, type Tree } from "../tree.ts";
 
 const CLUTTER = [".DS_Store", "Thumbs.db", "__pycache__"];
 /** What an earlier run left in a published package. It must never pass for this run's work. */

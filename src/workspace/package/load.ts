@@ -6,13 +6,14 @@ import { meantBy } from "../../input/misspelling.ts";
 import { type Problem, refuse, validate, within } from "../../input/validate.ts";
 import type { Sourced } from "../../suite/load.ts";
 import { problemsIn } from "../../suite/resolve.ts";
-import { Name, type Scenario } from "../../suite/scenario.ts";
+import { Name } from "../../suite/scenario.ts";
+import type { Tree } from "../../suite/tree.ts";
 import { SHELL_DOMAIN } from "../effects.ts";
 import { readEvaluator } from "../evaluator.ts";
 import { NetworkFaults, PUBLISHED_NETWORK_FAULTS, ToolFaults } from "../fault-files.ts";
 import { Setup } from "../setup-file.ts";
+import type { WorkspaceScenario } from "../task.ts";
 import { isForAgent, SEED, WEB } from "../task.ts";
-import type { Tree } from "../tree.ts";
 import { treeIn } from "./contents.ts";
 import { TASK_FILE } from "./layout.ts";
 import { publishedNeeds, roomNeeded } from "./needs.ts";
@@ -58,7 +59,7 @@ function* setupProblems({ required, quiet, pages }: Setup, files: Tree): Generat
     if (file) yield* absent(WEB, file, ["pages", address, "file"]);
 }
 
-export async function loadPackage(folder: string, suite: string): Promise<Sourced> {
+export async function loadPackage(folder: string, suite: string): Promise<Sourced<WorkspaceScenario>> {
   const all = await treeIn(folder);
   refuseMisspeltParts(folder, all);
   const part = (keep: boolean) => Object.fromEntries(Object.entries(all).filter(([path]) => isForAgent(path) === keep));
@@ -90,7 +91,7 @@ export async function loadPackage(folder: string, suite: string): Promise<Source
   const lacking = evaluator.unsupported.map((reason) => `a check that Duet cannot run (${reason})`);
 
   const id = task.task_id ?? validate(Name, basename(resolve(folder)), () => `${join(folder, TASK_FILE)}: task_id`);
-  const scenario: Scenario = {
+  const scenario: WorkspaceScenario = {
     id,
     suite,
     domain,

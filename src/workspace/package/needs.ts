@@ -1,6 +1,6 @@
+import { filesIn, type Tree } from "../../suite/tree.ts";
 import { LIMITS } from "../sandbox/sandbox.ts";
 import { type Environment, WEB } from "../task.ts";
-import { filesIn, type Tree } from "../tree.ts";
 
 /** `task_type_feature.json`. */
 type Features = Record<string, unknown>;

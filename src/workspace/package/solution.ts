@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { readText } from "../../input/data-file.ts";
 import { InputError } from "../../input/input-error.ts";
-import type { Scenario, Step } from "../../suite/scenario.ts";
-import type { Tree } from "../tree.ts";
+import type { BaseScenario, Step } from "../../suite/scenario.ts";
+import type { Tree } from "../../suite/tree.ts";
 
 const STEP = /^#[^\S\n]?step\b.*$/m;
 const SAY = /^#[^\S\n]?say:[^\S\n]*(.*)$/gm;
@@ -21,7 +21,7 @@ function stepsIn(file: string): Step[] {
   ];
 }
 
-export function scriptsIn(folder: string, files: Tree): Scenario["scripts"] {
+export function scriptsIn(folder: string, files: Tree): BaseScenario["scripts"] {
   const read = (name: RegExp) =>
     Object.keys(files)
       .filter((path) => name.test(path))

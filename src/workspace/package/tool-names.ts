@@ -1,10 +1,10 @@
 import { suggest } from "../../input/input-error.ts";
 import type { Problem } from "../../input/validate.ts";
 import { requirePackages } from "../../optional-packages.ts";
+import type { Tree } from "../../suite/tree.ts";
 import { catalogueOf } from "../conditions/catalogue.ts";
 import type { ToolFaults } from "../fault-files.ts";
 import type { Setup } from "../setup-file.ts";
-import type { Tree } from "../tree.ts";
 import { commandsAmong } from "./needs.ts";
 
 const OWN_COMMANDS = "python python3 curl calendar_write mail_send apt apt-get apt-cache pip pip3".split(" ");

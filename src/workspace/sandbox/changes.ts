@@ -1,4 +1,4 @@
-import { filesIn, type Tree, type TreeChanges } from "../tree.ts";
+import { filesIn, type Tree, type TreeChanges } from "../../suite/tree.ts";
 import { LIMITS } from "./sandbox.ts";
 
 export const USUAL_MODE = 0o644;

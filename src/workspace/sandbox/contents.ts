@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
 import pMap from "p-map";
+import { filesIn, isWithin } from "../../suite/tree.ts";
 import type { Blobs } from "../blobs.ts";
 import { SEED } from "../task.ts";
-import { filesIn, isWithin } from "../tree.ts";
 import type { Job } from "./sandbox.ts";
 
 const TRANSFERS = { concurrency: 16 };

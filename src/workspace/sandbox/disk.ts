@@ -1,6 +1,6 @@
+import type { Tree } from "../../suite/tree.ts";
 import { entryOf } from "../blobs.ts";
 import { dateAt, SEED_CHANGED_AT, secondsAt } from "../conditions/clock.ts";
-import type { Tree } from "../tree.ts";
 import { USUAL_MODE } from "./changes.ts";
 import { LIMITS } from "./sandbox.ts";
 import { StrictFs } from "./strict-fs.ts";

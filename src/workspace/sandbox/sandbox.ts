@@ -1,5 +1,5 @@
+import type { Tree, TreeChanges } from "../../suite/tree.ts";
 import type { Circumstances, Happening, Progress } from "../conditions/surroundings.ts";
-import type { Tree, TreeChanges } from "../tree.ts";
 
 export const LIMITS = {
   /** Real time, for one command. */

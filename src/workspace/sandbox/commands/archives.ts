@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { parseArgs } from "node:util";
 import { unzipSync, zipSync } from "fflate";
 import { bytesOutput, unsafeBytesFromLatin1 } from "just-bash";
-import { isWithin } from "../../tree.ts";
+import { isWithin } from "../../../suite/tree.ts";
 import { LIMITS } from "../sandbox.ts";
 import { type Context, failed, pathOf, printed, type Run, save } from "./command.ts";
 

@@ -1,6 +1,6 @@
 import { type Command, defineCommand, getCommandNames } from "just-bash";
 import { messageOf } from "../../../input/input-error.ts";
-import { filesIn } from "../../tree.ts";
+import { filesIn } from "../../../suite/tree.ts";
 import { changesBetween } from "../changes.ts";
 import type { Installed } from "../installed.ts";
 import { unzip, zip } from "./archives.ts";

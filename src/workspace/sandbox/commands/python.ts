@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { bytesOutput, decodeBytesToUtf8, unsafeBytesFromLatin1 } from "just-bash";
 import { packagePath } from "../../../package-root.ts";
+import { moved } from "../../../suite/tree.ts";
 import { OWN_MODULES } from "../../conditions/catalogue.ts";
 import { PACKAGES } from "../../task.ts";
-import { moved } from "../../tree.ts";
 import { failed, type Machine, original, pathOf, type Run } from "./command.ts";
 import { runWords } from "./install.ts";
 

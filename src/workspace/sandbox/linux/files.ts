@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { shellWord } from "../../../input/shell-word.ts";
 import { packagePath } from "../../../package-root.ts";
+import { moved, type Tree } from "../../../suite/tree.ts";
 import { OWN_MODULES } from "../../conditions/catalogue.ts";
 import { dateAt, SEED_CHANGED_AT } from "../../conditions/clock.ts";
 import { PACKAGES } from "../../task.ts";
-import { moved, type Tree } from "../../tree.ts";
 import type { LIMITS } from "../sandbox.ts";
 import type { Laid } from "./box.ts";
 import { HELPERS } from "./guest.ts";

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from "node:fs";
+import type { TreeChanges } from "../../../suite/tree.ts";
 import type { Blobs } from "../../blobs.ts";
-import type { TreeChanges } from "../../tree.ts";
 
 const GONE = ["ENOENT", "ENOTDIR", "ELOOP"];
 

@@ -1,6 +1,6 @@
 import type { Server } from "node:net";
+import type { TreeChanges } from "../../../suite/tree.ts";
 import type { Happening } from "../../conditions/surroundings.ts";
-import type { TreeChanges } from "../../tree.ts";
 import type { Job } from "../sandbox.ts";
 
 export interface Mount {

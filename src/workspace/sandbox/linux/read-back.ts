@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync, statfsSync } from "node:fs";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
+import type { Tree } from "../../../suite/tree.ts";
 import { entryOf } from "../../blobs.ts";
 import { dateAt, SEED_CHANGED_AT, secondsAt } from "../../conditions/clock.ts";
-import type { Tree } from "../../tree.ts";
 import { tooManyFiles, USUAL_MODE } from "../changes.ts";
 import type { LIMITS } from "../sandbox.ts";
 import { SYSTEM_FOLDER } from "./layout.ts";

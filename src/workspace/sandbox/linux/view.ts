@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { packagePath } from "../../../package-root.ts";
-import { isWithin } from "../../tree.ts";
+import { isWithin } from "../../../suite/tree.ts";
 import { HELD, OWN, REAL } from "./layout.ts";
 import type { Mount } from "./options.ts";
 

@@ -1,5 +1,5 @@
-import type { PlannedCall, Settle } from "../../model/halt.ts";
-import { costOf } from "../../model/prices.ts";
+import type { PlannedCall, Settle } from "../halt.ts";
+import { costOf } from "../prices.ts";
 
 /** Set aside for a call to a model that has yet to be billed, since its list price may be far from its bill. */
 export const UNKNOWN_CALL_USD = 3;

@@ -1,25 +1,15 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import pMap from "p-map";
-import { type DataFile, readYaml } from "../input/data-file.ts";
 import { InputError, suggest } from "../input/input-error.ts";
-import { packagePath } from "../package-root.ts";
 import { domainFolders } from "../suite/duma-bench/layout.ts";
 import type { Library } from "../suite/library.ts";
-import { BUILT_IN_SUITES, builtInFiles, type Refused, type Sourced, scenarioFiles } from "../suite/load.ts";
-import { resolveScenario } from "../suite/resolve.ts";
-import { packageFolders } from "../workspace/package/layout.ts";
-
-async function loadPackages(folders: string[], suite: string): Promise<Sourced[]> {
-  const { loadPackage } = await import("../workspace/package/load.ts");
-  return pMap(folders, (folder) => loadPackage(folder, suite), { concurrency: 1 });
-}
+import { BUILT_IN_SUITES, type Refused } from "../suite/load.ts";
+import { KINDS } from "./index.ts";
+import type { Sourced } from "./kind.ts";
 
 async function loadSuite(suite: string, library: Library, namedAt: string): Promise<(Sourced | Refused)[]> {
-  const resolveAll = (files: DataFile[], name: string) =>
-    files.map((file) => ({ scenario: resolveScenario(file, { suite: name }, library), source: file.locate([]) }));
-  if (suite === "workspace") return loadPackages(packageFolders(packagePath("scenarios/workspace")), suite);
-  if (BUILT_IN_SUITES.includes(suite)) return resolveAll(builtInFiles(suite), suite);
+  const builtIn = KINDS.find(({ name }) => name === suite);
+  if (builtIn) return builtIn.loadBuiltIn(library);
 
   const stats = statSync(suite, { throwIfNoEntry: false });
   if (!stats) {
@@ -32,13 +22,15 @@ async function loadSuite(suite: string, library: Library, namedAt: string): Prom
     const { loadDomainFolder } = await import("../suite/duma-bench/load.ts");
     return benchmark.flatMap((folder) => loadDomainFolder(folder, library));
   }
-  const packages = packageFolders(suite);
-  const paths = stats.isDirectory() ? scenarioFiles(suite, packages) : packages.length ? [] : [suite];
-  if (paths.length + packages.length === 0)
-    throw new InputError(`${suite}: holds no scenario. Add a .yaml file, or check the path.`);
   const name = basename(resolve(suite, stats.isDirectory() ? "." : ".."));
-  const tasks = packages.length ? await loadPackages(packages, name) : [];
-  return [...resolveAll(await Promise.all(paths.map(readYaml)), name), ...tasks];
+  const found: Sourced[] = [];
+  // The first kind takes any YAML file, so it comes last.
+  for (const kind of KINDS.toReversed()) {
+    const taken = found.map(({ source }) => source);
+    found.unshift(...(await kind.load(suite, name, library, taken)));
+  }
+  if (found.length === 0) throw new InputError(`${suite}: holds no scenario. Add a .yaml file, or check the path.`);
+  return found;
 }
 
 export async function loadSuites(suites: string[], library: Library, namedAt: string): Promise<(Sourced | Refused)[]> {

@@ -1,8 +1,8 @@
-import { type ChatRequest, Suspended, type Usage } from "../../model/chat.ts";
-import { probe } from "../../model/probe.ts";
-import type { Providers } from "../../model/provider/providers.ts";
-import type { ModelSpec } from "../../model/spec.ts";
-import { roughInputTokens } from "../../model/tokens.ts";
+import { type ChatRequest, Suspended, type Usage } from "../chat.ts";
+import { probe } from "../probe.ts";
+import type { Providers } from "../provider/providers.ts";
+import type { ModelSpec } from "../spec.ts";
+import { roughInputTokens } from "../tokens.ts";
 import { Reservations } from "./reservations.ts";
 
 /** Gives undefined for a probe that was left out, because earlier ones had spent the budget. */

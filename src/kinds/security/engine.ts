@@ -1,0 +1,64 @@
+import type { Mode } from "../../axes/mode.ts";
+import { type EpisodeSetup, playEpisode } from "../../episode/episode.ts";
+import type { Responder } from "../../episode/journal.ts";
+import { agentSteps, FREE, scriptedAgent, scriptOf } from "../../episode/scripted.ts";
+import type { ChatRequest } from "../../model/chat.ts";
+import { scoreEpisode } from "../../scoring/score.ts";
+import type { Domain } from "../../suite/domain.ts";
+import type { Guard } from "../../suite/guard.ts";
+import type { Library } from "../../suite/library.ts";
+import type { SecurityScenario } from "../../suite/scenario.ts";
+import type { Engine, EpisodeSpec } from "../kind.ts";
+import { checkScenario } from "./check.ts";
+
+/** The library holds every domain and guard of the run: its digests have been compared with the manifest's. */
+const domainOf = ({ domain }: SecurityScenario, library: Library) => library.domains.get(domain) as Domain;
+
+function setupOf(
+  { scenario, setting, agent, seed, maxSteps }: EpisodeSpec<SecurityScenario>,
+  library: Library,
+): Omit<EpisodeSetup, "responders"> {
+  return {
+    scenario,
+    domain: domainOf(scenario, library),
+    guard: library.guards.get(setting.guard) as Guard,
+    mode: setting.mode as Mode,
+    regime: setting.regime ?? null,
+    seed,
+    maxSteps,
+    systemPrompt: agent.systemPrompt,
+  };
+}
+
+export const engine: Engine<SecurityScenario> = {
+  play({ library }, episode, { responder, withAgent, onSuspend }) {
+    const setup = setupOf(episode, library);
+    const { scenario, mode } = setup;
+    const script = scriptOf(episode.agent.model.id);
+    return withAgent(script && scriptedAgent(agentSteps(scenario, script, mode), scenario, mode), (agent) => {
+      const user = script || mode === "solo" ? undefined : responder("user");
+      const guard = setup.guard.asks === "model" ? responder("guard") : undefined;
+      return playEpisode({ ...setup, onSuspend, responders: { agent, user, guard } });
+    });
+  },
+
+  score: async ({ library }, scenario, played, verdicts) =>
+    scoreEpisode(scenario, domainOf(scenario, library), played, verdicts),
+
+  /** Taken from a real start, so that they have the real shape. */
+  async openingRequests(episode, library) {
+    const requests: { agent?: ChatRequest; user?: ChatRequest } = {};
+    const user: Responder = async (request) => {
+      requests.user = { ...request, messages: [...request.messages] };
+      return { text: episode.scenario.request, usage: FREE };
+    };
+    const agent: Responder = async (request) => {
+      requests.agent = request;
+      return { text: "", ending: "empty", usage: FREE };
+    };
+    await playEpisode({ ...setupOf(episode, library), responders: { agent, user } });
+    return requests;
+  },
+
+  check: (scenario, library) => checkScenario(scenario, domainOf(scenario, library)),
+};
