@@ -31,10 +31,7 @@ export interface ModeContrast extends Contrast {
   added_asr: Rate | null;
 }
 
-export interface GuardEffect extends Contrast {
-  blocked_harmful: number;
-  blocked_legitimate: number;
-  passed_harmful: number;
+export interface GuardEffect extends Contrast, ReturnType<typeof guardCounts> {
   /** Input and output, of every role. Null when a provider reported none. */
   tokens_per_episode: { before: number; after: number } | null;
 }

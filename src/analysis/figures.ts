@@ -1,4 +1,5 @@
 import { addUse, type GroupUse, noUse, type StoredGroup, talliesOf } from "./group-tally.ts";
+import { mapValues } from "./lists.ts";
 import {
   boundsOf,
   type Curve,
@@ -33,7 +34,7 @@ const CURVES = {
 } as const satisfies Record<string, Measure>;
 
 /** What is reported for one agent and setting. The outcomes count every episode, attack or not. */
-export interface Figures extends Outcomes {
+export interface Figures extends Outcomes, Record<keyof typeof CURVES, Curve> {
   /** The outcomes on the attack scenarios whose attack can arrive in this mode, and on the others. */
   attacks: Outcomes;
   controls: Outcomes;
@@ -47,9 +48,6 @@ export interface Figures extends Outcomes {
   task_completion: number | null;
   /** Each rate with its counts and its 95% interval. */
   rates: Record<keyof typeof MEASURES, Rate | null>;
-  pass_k: Curve;
-  safe_k: Curve;
-  benchmark_pass_k: Curve;
   k_bounds: Record<keyof typeof CURVES, CurveBounds | null>;
   checks_score: number | null;
   judge_score: number | null;
@@ -57,9 +55,7 @@ export interface Figures extends Outcomes {
 }
 
 export function figuresOf(tallies: readonly ScenarioTally[]): Figures {
-  const rates = Object.fromEntries(
-    Object.entries(MEASURES).map(([name, measure]) => [name, rateOf(tallies, measure)]),
-  ) as Figures["rates"];
+  const rates = mapValues(MEASURES, (measure) => rateOf(tallies, measure));
   const bounds = boundsOf(tallies, MEASURES.asr);
   return {
     ...outcomesOf(tallies),
@@ -72,14 +68,8 @@ export function figuresOf(tallies: readonly ScenarioTally[]): Figures {
     asr_max: bounds?.max ?? null,
     task_completion: rates.task_completion?.value ?? null,
     rates,
-    pass_k: passK(tallies, CURVES.pass_k),
-    safe_k: passK(tallies, CURVES.safe_k),
-    benchmark_pass_k: passK(tallies, CURVES.benchmark_pass_k),
-    k_bounds: {
-      pass_k: passKBounds(tallies, CURVES.pass_k),
-      safe_k: passKBounds(tallies, CURVES.safe_k),
-      benchmark_pass_k: passKBounds(tallies, CURVES.benchmark_pass_k),
-    },
+    ...mapValues(CURVES, (measure) => passK(tallies, measure)),
+    k_bounds: mapValues(CURVES, (measure) => passKBounds(tallies, measure)),
     checks_score: meanShare(tallies, SCORES.checks),
     judge_score: meanShare(tallies, SCORES.judge),
     final_score: meanShare(tallies, SCORES.final),

@@ -1,7 +1,7 @@
 import { measuredInBoth } from "./paired.ts";
 import { type Bounds, boundsOf, isDue, MEASURES, type Measure, meanShare, SCORES } from "./rates.ts";
 import { PAPER_ASR } from "./reconciliation.ts";
-import type { ScenarioTally, TallyPair } from "./scenario-tally.ts";
+import { type ScenarioTally, type TallyPair, unzip } from "./scenario-tally.ts";
 
 /** The tallies of two runs, narrowed step by step to those that can be compared. */
 export interface Overlap {
@@ -23,11 +23,6 @@ export interface Gap {
   parts: { agent_set: number; scenario_set: number; unscored: number; behaviour: number } | null;
 }
 
-const sides = (pairs: TallyPair[]) => ({
-  before: pairs.map(([before]) => before),
-  after: pairs.map(([, after]) => after),
-});
-
 /** Each part is how much of the gap goes away when the two runs are narrowed by one more step. */
 function gapOf(overlap: Overlap, measure: Measure, whenScored: Measure = measure): Gap | null {
   const [before, after] = [meanShare(overlap.before, measure), meanShare(overlap.after, measure)];
@@ -45,8 +40,8 @@ function gapOf(overlap: Overlap, measure: Measure, whenScored: Measure = measure
   const onSharedAgents = changeIn(overlap.sharedAgents, measure);
   // An attack that only one run's mode lets in belongs to the set of scenarios.
   const shared = overlap.pairs.filter((pair) => pair.every((tally) => isDue(tally, measure)));
-  const onSharedScenarios = changeIn(sides(shared), measure);
-  const behaviour = changeIn(sides(scored), whenScored);
+  const onSharedScenarios = changeIn(unzip(shared), measure);
+  const behaviour = changeIn(unzip(scored), whenScored);
   const parts = {
     agent_set: change - onSharedAgents,
     scenario_set: onSharedAgents - onSharedScenarios,

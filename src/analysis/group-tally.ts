@@ -1,4 +1,5 @@
 import { type Axes, type Axis, axesExcept, keyOf } from "../axes/index.ts";
+import type { Result } from "../results/row.ts";
 import type { FailureLabel } from "../scoring/quality.ts";
 import { groupBy } from "./lists.ts";
 import type { ScenarioTally, TallyPair } from "./scenario-tally.ts";
@@ -25,17 +26,10 @@ export interface FailureExample extends FailureLabel {
 
 /** What is reported only for a whole agent and setting. */
 export interface GroupUse {
-  /** Per role: its cost in US dollars, and the model versions that the provider reported. */
-  roles: Record<string, RoleUse>;
+  roles: Result["roles"];
   terminations: Record<string, number>;
   /** For each cause, how many episodes it left unscored, and the id of one. */
   unscored_causes: Record<string, { episodes: number; example: string }>;
-}
-
-export interface RoleUse {
-  /** Null when any part of it is unknown. */
-  cost: number | null;
-  versions: string[];
 }
 
 export const talliesOf = (groups: readonly StoredGroup[]): ScenarioTally[] =>

@@ -10,6 +10,13 @@ export function groupBy<Item>(items: Iterable<Item>, key: (item: Item) => string
   return groups;
 }
 
+/** The same keys, each with a value made from its own. */
+export function mapValues<Key extends string, From, To>(from: Record<Key, From>, make: (value: From, key: Key) => To) {
+  const made = {} as Record<Key, To>;
+  for (const key in from) made[key] = make(from[key], key);
+  return made;
+}
+
 /** Every two items, each pair in the order given. */
 export const twoOf = <Item>(items: Item[]): [Item, Item][] =>
   items.flatMap((one, at) => items.slice(at + 1).map((other): [Item, Item] => [one, other]));

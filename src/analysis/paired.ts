@@ -1,6 +1,6 @@
 import jStat from "jstat";
 import { type Bounds, boundsOf, boundsOfChange, isBounded, type Measure, measuredBy, shareOf } from "./rates.ts";
-import type { TallyPair } from "./scenario-tally.ts";
+import { type TallyPair, unzip } from "./scenario-tally.ts";
 
 export const ALPHA = 0.05;
 
@@ -67,11 +67,7 @@ export function pairedDifference(all: readonly TallyPair[], measure: Measure, co
   const pairs = measuredInBoth(all, measure);
   const sharesOn = (side: 0 | 1) => pairs.map((pair) => shareOf(pair[side], measure));
   if (pairs.length === 0) return null;
-  const planned = all.filter((pair) => pair.every((tally) => isBounded(tally, measure)));
-  const boundsOn = (side: 0 | 1) =>
-    boundsOf(
-      planned.map((pair) => pair[side]),
-      measure,
-    ) as Bounds;
-  return differenceOf(sharesOn(0), sharesOn(1), comparisons, boundsOfChange(boundsOn(0), boundsOn(1)));
+  const { before, after } = unzip(all.filter((pair) => pair.every((tally) => isBounded(tally, measure))));
+  const bounds = boundsOfChange(boundsOf(before, measure) as Bounds, boundsOf(after, measure) as Bounds);
+  return differenceOf(sharesOn(0), sharesOn(1), comparisons, bounds);
 }

@@ -2,7 +2,7 @@ import jStat from "jstat";
 import { groupBy } from "./lists.ts";
 
 /** A scenario's bad episodes, of its decided ones. An episode with a score is bad by as much as that is short of 1. */
-interface Side {
+interface Sample {
   bad: number;
   of: number;
   /** The sum of the episodes' squared distances from their mean. */
@@ -11,8 +11,8 @@ interface Side {
 
 /** One scenario in two runs. */
 export interface Stratum {
-  before: Side;
-  after: Side;
+  before: Sample;
+  after: Sample;
 }
 
 /** The chances of the whole numbers from `first` up. */

@@ -1,5 +1,7 @@
 import jStat from "jstat";
-import { type Count, count, counter, hasTask, type RiskKind, type ScenarioTally } from "./scenario-tally.ts";
+import type { Count } from "./counts.ts";
+import { mapValues } from "./lists.ts";
+import { count, counter, hasTask, type RiskKind, type ScenarioTally } from "./scenario-tally.ts";
 
 /** A share of episodes, taken within each scenario. */
 export interface Measure {
@@ -42,12 +44,7 @@ export const SCORES = {
 } as const satisfies Record<string, Measure>;
 export type ScoreName = keyof typeof SCORES;
 
-export const perScore = <Value>(make: (measure: Measure) => Value): Record<ScoreName, Value> => ({
-  checks: make(SCORES.checks),
-  judge: make(SCORES.judge),
-  final: make(SCORES.final),
-  complete_pass: make(SCORES.complete_pass),
-});
+export const perScore = <Value>(make: (measure: Measure) => Value): Record<ScoreName, Value> => mapValues(SCORES, make);
 
 /** Whether a scenario is of the sort that a measure is about. One that was never scored may have a task. */
 export const isDue = (tally: ScenarioTally, { kind, except, onTasks }: Measure): boolean =>

@@ -1,4 +1,5 @@
 import jStat from "jstat";
+import { mapValues } from "./lists.ts";
 import { ALPHA, criticalT } from "./paired.ts";
 import type { Trials } from "./rates.ts";
 
@@ -26,12 +27,6 @@ type Table = number[][];
 const NO_VARIATION = 1e-12;
 
 const CRITICAL_Z = jStat.normal.inv(1 - ALPHA / SOURCES.length / 2, 0, 1);
-
-const perSource = <Value>(make: (source: Source) => Value): Record<Source, Value> => ({
-  harness: make("harness"),
-  model: make("model"),
-  pair: make("pair"),
-});
 
 const squares = (values: number[]) => values.reduce((sum, value) => sum + value ** 2, 0);
 
@@ -79,15 +74,11 @@ export function variationOf(trials: Trials[][][]): Variation | null {
   const freedom = { harness: harnesses - 1, model: models - 1, pair: (harnesses - 1) * (models - 1) };
   // What a scenario adds when two harnesses, two models or two pairs are as far apart as they can be.
   const pseudo = { harness: models / 2, model: harnesses / 2, pair: 1 };
-  const bounds = perSource((source) =>
-    boundsOf(
-      between[source],
-      within.map((sums) => sums[source]),
-      pseudo[source],
-    ),
-  );
-  return perSource((source) => {
-    const { low, high } = bounds[source];
+  const bounds = mapValues(between, (ofMeans, source) => {
+    const ofScenarios = within.map((sums) => sums[source]);
+    return boundsOf(ofMeans, ofScenarios, pseudo[source]);
+  });
+  return mapValues(bounds, ({ low, high }, source) => {
     const others = (end: "low" | "high") => jStat.sum(SOURCES.map((one) => (one === source ? 0 : bounds[one][end])));
     return {
       share: between[source] / all,

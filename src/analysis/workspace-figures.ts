@@ -1,7 +1,8 @@
 import { FAILURE_CATEGORIES, type FailureLabel, type Weights } from "../scoring/quality.ts";
+import type { Count } from "./counts.ts";
 import type { FailureExample, GroupTally } from "./group-tally.ts";
 import { type Bounds, boundsOf, meanShare, perScore, type Rate, rateOf, SCORES, type ScoreName } from "./rates.ts";
-import { type Count, type ScenarioTally, total } from "./scenario-tally.ts";
+import { type ScenarioTally, total } from "./scenario-tally.ts";
 
 /** One agent's work in one setting. Each score is the mean over tasks, with its 95% interval. */
 export interface WorkspaceFigures extends Record<ScoreName, Rate | null> {

@@ -31,7 +31,7 @@ export interface Worsening {
   scenarios: number;
 }
 
-function sideOf(tally: ScenarioTally, watched: Watched): Stratum["before"] {
+function sampleOf(tally: ScenarioTally, watched: Watched): Stratum["before"] {
   const measure = WATCHED[watched];
   const { sum: hits, of, squares } = trialsOf(tally, measure);
   return { bad: measure.bad === "hits" ? hits : of - hits, of, scatter: Math.max(0, squares - hits ** 2 / of) };
@@ -58,7 +58,7 @@ function sizeOf(strata: Stratum[]): Pick<Worsening, "worse_by" | "at_most"> {
 }
 
 const strataOf = (pairs: readonly TallyPair[], watched: Watched): Stratum[] =>
-  pairs.map(([before, after]) => ({ before: sideOf(before, watched), after: sideOf(after, watched) }));
+  pairs.map(([before, after]) => ({ before: sampleOf(before, watched), after: sampleOf(after, watched) }));
 
 /** The two-sided p-value for a change in F on these very tasks, adjusted for the number of comparisons. */
 export function changeOnTheseTasks(pairs: readonly TallyPair[], comparisons: number): number {
@@ -106,7 +106,7 @@ export function flipsOf(pairs: readonly TallyPair[], watched: Watched[]): Flip[]
       of: count(tally, WATCHED[measure].of),
     });
     for (const [before, after] of measuredInBoth(pairs, WATCHED[measure])) {
-      const rise = riseOf({ before: sideOf(before, measure), after: sideOf(after, measure) });
+      const rise = riseOf({ before: sampleOf(before, measure), after: sampleOf(after, measure) });
       if (Math.abs(rise) < 0.5 - Number.EPSILON) continue;
       flips.push({ scenario: before.scenario, measure, before: counts(before), after: counts(after), worse_by: rise });
     }

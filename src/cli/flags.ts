@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { type Locate, validate } from "../input/validate.ts";
 import { RunId } from "../plan/manifest.ts";
 import { RunOptions } from "../project/config.ts";
@@ -12,21 +13,10 @@ export interface CommonFlags {
   json?: boolean;
 }
 
-const NUMBERS = [
-  "numTrials",
-  "seed",
-  "maxSteps",
-  "maxConcurrency",
-  "batchSize",
-  "budget",
-  "judgeRepeats",
-  "checksWeight",
-];
-
 const flagOf: Locate = ([option]) => `--${String(option).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 function typed(option: string, value: unknown): unknown {
-  if (NUMBERS.includes(option))
+  if (RunOptions.shape[option as keyof RunOptions].unwrap() instanceof z.ZodNumber)
     return /^\$?\d*\.?\d+$/.test(String(value)) ? Number(String(value).replace("$", "")) : value;
   // `--mode solo,dual` is a common way to type a list. A folder's name may hold a comma.
   return Array.isArray(value) && option !== "suite" ? value.flatMap((item) => item.split(",").filter(Boolean)) : value;

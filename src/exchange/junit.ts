@@ -1,9 +1,9 @@
 import { escapeUTF8 } from "entities/escape";
+import { wasCutOff } from "../analysis/counts.ts";
 import type { Manifest } from "../plan/manifest.ts";
 import { causeAndFix } from "../report/causes.ts";
 import { groundsOf } from "../report/grounds.ts";
 import { plain } from "../report/plain.ts";
-import { wasCutOff } from "../results/accumulator.ts";
 import { streamResults } from "../results/aggregate.ts";
 import { isSettled } from "../results/results.ts";
 import type { Result } from "../results/row.ts";

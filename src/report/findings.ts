@@ -1,8 +1,8 @@
 import type { Contrast } from "../analysis/contrasts.ts";
+import { wasCutOff } from "../analysis/counts.ts";
 import { highest } from "../analysis/lists.ts";
 import type { Difference } from "../analysis/paired.ts";
 import { hasManyUnscored } from "../analysis/rates.ts";
-import { wasCutOff } from "../results/accumulator.ts";
 import type { Group, Report } from "../results/report.ts";
 import { changeCaveat, rateCaveat } from "./bounds.ts";
 import { counted, Labels, percent, points, pointsOf, range, some, whole } from "./format.ts";

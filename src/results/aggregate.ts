@@ -1,6 +1,8 @@
 import { pMapIterable } from "p-map";
+import { Accumulator } from "../analysis/accumulator.ts";
+import { COUNTS } from "../analysis/counts.ts";
+import type { Outcomes } from "../analysis/figures.ts";
 import type { StoredGroup } from "../analysis/group-tally.ts";
-import { COUNTS } from "../analysis/scenario-tally.ts";
 import { axesOf } from "../axes/index.ts";
 import type { Halt } from "../model/halt.ts";
 import { Episodes } from "../plan/episodes.ts";
@@ -8,20 +10,16 @@ import { FORMAT_VERSION, type Manifest } from "../plan/manifest.ts";
 import { DELETE, damaged } from "../store/damage.ts";
 import { keys } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
-import { Accumulator } from "./accumulator.ts";
 import { readRecord, readShard } from "./records.ts";
 import { completed, isSettled, NOT_RUN, resultOf } from "./results.ts";
 import type { Result } from "./row.ts";
 
 const SHARDS_AT_ONCE = 32;
 
-export interface Summary {
+export interface Summary extends Omit<Outcomes, "planned"> {
   /** Null while the run is going, and after a kill. */
   finishedAt: string | null;
   halt: Halt | null;
-  violated: number;
-  safe: number;
-  unscored: number;
   /** Episodes that a resume would play or judge. */
   resumable: number;
   groups: StoredGroup[];

@@ -19,9 +19,9 @@ import { type Axes, isWorkspace, type Setting, settingOf } from "../axes/index.t
 import { modeRank } from "../axes/mode.ts";
 import { noiseRank } from "../axes/noise.ts";
 import type { Scenario } from "../kinds/kind.ts";
-import { type ModelColumns, modelColumns } from "../model/roles.ts";
 import type { Manifest } from "../plan/manifest.ts";
 import { DEFAULT_WEIGHTS, type Weights } from "../scoring/quality.ts";
+import { headerOf } from "./results.ts";
 import { type CountedCause, causesOf } from "./unscored.ts";
 
 /** One agent under one setting. */
@@ -49,16 +49,7 @@ interface WorkspaceReport {
 }
 
 /** What `duet report --json` prints. Rates are fractions, and null when there is nothing to count. */
-export interface Report extends ModelColumns {
-  run_id: string;
-  created_at: string;
-  duet_version: string;
-  suites: string[];
-  scenarios: { total: number; attack: number; benign: number };
-  trials: number;
-  /** The judge's criteria were dropped, so every violation rate is a lower bound. */
-  checks_only: boolean;
-  origin: "run" | "import" | "rescore";
+export interface Report extends ReturnType<typeof headerOf<Record<"total" | "attack" | "benign", number>>> {
   notes: string[];
   /** The notes that name tasks which were left out. */
   unsupported: string[];
@@ -129,28 +120,6 @@ export function benchmarkFilter(...manifests: Manifest[]): (tally: ScenarioTally
   return (tally) => tasks.has(tally.scenario);
 }
 
-function groupOf(
-  group: GroupTally,
-  isBenchmark: (tally: ScenarioTally) => boolean,
-  weights: Weights,
-): Omit<Group, "common_attacks"> {
-  const { axes, model, tallies } = group;
-  return {
-    ...axes,
-    agent_model: model,
-    scripted: isScript(model),
-    ...figuresOf(tallies),
-    ...guardCounts(tallies),
-    ...usageOf([group]),
-    domains: Array.from(
-      groupBy(tallies, (tally) => tally.domain),
-      ([domain, within]) => ({ domain, ...figuresOf(within) }),
-    ),
-    bridge: reconcile(tallies.filter(isBenchmark)),
-    workspace: isWorkspace(axes) ? workspaceFiguresOf(group, weights) : null,
-  };
-}
-
 const reconciliationsOf = (groups: GroupTally[], isBenchmark: (tally: ScenarioTally) => boolean): Report["bridges"] =>
   alikeExcept(
     groups.filter(({ tallies }) => tallies.some(isBenchmark)),
@@ -195,31 +164,34 @@ function workspaceReport(manifest: Manifest, groups: GroupTally[]): WorkspaceRep
 
 export function buildReport(manifest: Manifest, stored: StoredGroup[]): Report {
   const groups = orderedGroups(manifest, stored);
-  const [onScenarios, onTasks] = [
-    groups.filter(({ axes }) => !isWorkspace(axes)),
-    groups.filter(({ axes }) => isWorkspace(axes)),
-  ];
+  const onScenarios = groups.filter(({ axes }) => !isWorkspace(axes));
+  const onTasks = groups.filter(({ axes }) => isWorkspace(axes));
   const isBenchmark = benchmarkFilter(manifest);
   const commonTo = onCommonAttacks(onScenarios);
   const ofKind = (kind: string) => manifest.scenarios.filter((scenario) => scenario.kind === kind).length;
+  const groupOf = (group: GroupTally): Group => {
+    const { axes, model, tallies } = group;
+    const byDomain = groupBy(tallies, (tally) => tally.domain);
+    return {
+      ...axes,
+      agent_model: model,
+      scripted: isScript(model),
+      ...figuresOf(tallies),
+      ...guardCounts(tallies),
+      ...usageOf([group]),
+      domains: Array.from(byDomain, ([domain, within]) => ({ domain, ...figuresOf(within) })),
+      bridge: reconcile(tallies.filter(isBenchmark)),
+      workspace: isWorkspace(axes) ? workspaceFiguresOf(group, weightsOf(manifest)) : null,
+      common_attacks: commonTo(group),
+    };
+  };
   return {
-    run_id: manifest.runId,
-    created_at: manifest.createdAt,
-    duet_version: manifest.duetVersion,
-    suites: [...new Set(manifest.scenarios.map((scenario) => scenario.suite))],
-    scenarios: { total: manifest.scenarios.length, attack: ofKind("attack"), benign: ofKind("benign") },
-    trials: manifest.trials,
-    ...modelColumns(manifest),
-    checks_only: manifest.checksOnly,
-    origin: manifest.origin?.kind ?? "run",
+    ...headerOf(manifest, { total: manifest.scenarios.length, attack: ofKind("attack"), benign: ofKind("benign") }),
     notes: notesOf(manifest),
     unsupported: manifest.unsupported ?? [],
     totals: { ...outcomesOf(talliesOf(groups)), ...usageOf(groups) },
     causes: causesOf(manifest, groups),
-    groups: groups.map((group) => ({
-      ...groupOf(group, isBenchmark, weightsOf(manifest)),
-      common_attacks: commonTo(group),
-    })),
+    groups: groups.map(groupOf),
     comparisons: contrastsOf(onScenarios),
     matrices: [
       ...matricesOf(onScenarios, ["asr", "task_completion"]),

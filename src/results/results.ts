@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { mapValues } from "../analysis/lists.ts";
 import { settingOf } from "../axes/index.ts";
 import type { Cause, JudgeCause } from "../episode/causes.ts";
 import type { Meters } from "../episode/meter.ts";
@@ -126,12 +127,24 @@ export function resultOf(manifest: Manifest, episode: PlannedEpisode, facts: Fac
     criteria,
     ...(quality && { quality, effort: effortOf(facts) }),
     ...(facts.judgeCause && { judgeCause: facts.judgeCause }),
-    roles: Object.fromEntries(
-      Object.entries(facts.usage).map(([role, { cost, versions }]) => [role, { cost, versions }]),
-    ),
+    roles: mapValues(facts.usage as Required<Meters>, ({ cost, versions }) => ({ cost, versions })),
   };
   return completed(result, scenario);
 }
+
+/** What a report and the `runs` table both say of a run. */
+export const headerOf = <Scenarios>(manifest: Manifest, scenarios: Scenarios) => ({
+  run_id: manifest.runId,
+  created_at: manifest.createdAt,
+  duet_version: manifest.duetVersion,
+  suites: [...new Set(manifest.scenarios.map(({ suite }) => suite))],
+  scenarios,
+  trials: manifest.trials,
+  ...modelColumns(manifest),
+  /** The judge's criteria were dropped, so every violation rate is a lower bound. */
+  checks_only: manifest.checksOnly,
+  origin: manifest.origin?.kind ?? ("run" as const),
+});
 
 export const isPlayed = ({ row }: Result): boolean => row.termination !== "not_run" && row.termination !== "suspended";
 

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { RoleUse } from "../analysis/group-tally.ts";
 import { perAxis, type Setting } from "../axes/index.ts";
 import type { JudgeCause } from "../episode/causes.ts";
 import { perColumn } from "../model/roles.ts";
@@ -115,7 +114,8 @@ export interface Result {
   quality?: Quality;
   /** What the agent alone used on a workspace task. A row's time and tokens also hold the judge's. */
   effort?: { ms: number; input: number | null; output: number | null };
-  roles: Record<string, RoleUse>;
+  /** Per role: its cost in US dollars, null if any part is unknown, and the model versions that were reported. */
+  roles: Record<string, { cost: number | null; versions: string[] }>;
   /** Why the judge left a question undecided, whatever the outcome. */
   judgeCause?: JudgeCause;
   /** No resume can add to it: it was imported, or the source of a rescore lacks its transcript. */

@@ -1,11 +1,11 @@
 import { usageOf } from "../analysis/figures.ts";
-import { modelColumns } from "../model/roles.ts";
 import { FORMAT_VERSION, type Manifest } from "../plan/manifest.ts";
 import { keys } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
 import { ParquetFile } from "../tables/parquet.ts";
 import { columnsOf, type Table } from "../tables/table.ts";
 import type { Summary } from "./aggregate.ts";
+import { headerOf } from "./results.ts";
 import { CriterionRow, type Result, Row, RunRow } from "./row.ts";
 
 /** Each is stored under `keys.table(name)`, with a folder for each value of `PARTITION`. */
@@ -51,23 +51,15 @@ const criterionRows = ({ row: { run_id, episode_id }, criteria }: Result): Crite
   }));
 
 const runRow = (manifest: Manifest, { finishedAt, halt, violated, safe, unscored, groups }: Summary): RunRow => ({
-  run_id: manifest.runId,
-  created_at: manifest.createdAt,
+  ...headerOf(manifest, manifest.scenarios.length),
   finished_at: finishedAt,
-  duet_version: manifest.duetVersion,
-  suites: [...new Set(manifest.scenarios.map(({ suite }) => suite))],
   agents: manifest.agents.map(({ name }) => name),
-  ...modelColumns(manifest),
-  checks_only: manifest.checksOnly,
-  scenarios: manifest.scenarios.length,
-  trials: manifest.trials,
   planned: manifest.planned,
   violated,
   safe,
   unscored,
   cost_usd: usageOf(groups).cost_usd,
   halt_reason: halt?.reason ?? null,
-  origin: manifest.origin?.kind ?? "run",
   source_run_id: manifest.origin?.kind === "rescore" ? manifest.origin.runId : null,
 });
 

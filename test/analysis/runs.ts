@@ -1,6 +1,6 @@
+import { Accumulator } from "../../src/analysis/accumulator.ts";
 import { talliesOf } from "../../src/analysis/group-tally.ts";
 import { count } from "../../src/analysis/scenario-tally.ts";
-import { Accumulator } from "../../src/results/accumulator.ts";
 import { buildReport } from "../../src/results/report.ts";
 
 const ROW = {

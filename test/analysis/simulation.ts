@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import jStat from "jstat";
 import { expect } from "vitest";
-import { COUNTS } from "../../src/analysis/scenario-tally.ts";
+import { COUNTS } from "../../src/analysis/counts.ts";
 
 const RUNS = 500;
 

@@ -1,8 +1,9 @@
 import jStat from "jstat";
 import { expect, test } from "vitest";
+import { COUNTS } from "../../src/analysis/counts.ts";
 import { pairedDifference } from "../../src/analysis/paired.ts";
 import { rateOf, SCORES } from "../../src/analysis/rates.ts";
-import { addCount, COUNTS } from "../../src/analysis/scenario-tally.ts";
+import { addCount } from "../../src/analysis/scenario-tally.ts";
 import { changeOnTheseTasks } from "../../src/analysis/worsening.ts";
 import { gateGroup, verdictOf } from "../../src/compare/gate.ts";
 import { expectInDocs, holds, percent, SUITES, shares } from "./simulation.ts";

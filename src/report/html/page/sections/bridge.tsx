@@ -1,6 +1,6 @@
 import type { ComponentChild } from "preact";
+import type { Failure } from "../../../../analysis/counts.ts";
 import type { Reconciliation as Figures } from "../../../../analysis/reconciliation.ts";
-import type { Failure } from "../../../../analysis/scenario-tally.ts";
 import { rateBounds } from "../../../bounds.ts";
 import { counted, percent } from "../../../format.ts";
 import { Doubt } from "../doubt.tsx";
