@@ -66,8 +66,10 @@ const judgeRatio = (work, own, baselineName, baseline, most) =>
 async function withServer(latencyMs, work) {
   const server = spawn(process.execPath, [SERVER, latencyMs], { stdio: ["ignore", "pipe", "inherit"] });
   try {
-    const origin = String(await once(server.stdout, "data")).trim();
-    return await work(origin, async () => (await fetch(`${origin}/requests`)).json());
+    const [origin, http2Origin] = String(await once(server.stdout, "data"))
+      .trim()
+      .split(" ");
+    return await work(origin, async () => (await fetch(`${origin}/requests`)).json(), http2Origin);
   } finally {
     server.kill();
   }
@@ -86,12 +88,12 @@ const recordRequests = (api) =>
   });
 
 const overhead = (api, work, recorded, { episodes, latencyMs, repeats, figure, most }) =>
-  withServer(latencyMs, async (origin, requests) => {
+  withServer(latencyMs, async (origin, requests, http2Origin) => {
     const [own, bare] = await sideBySide(
       repeats,
       figure,
       () => paidRun(api, origin, episodes, AT_ONCE),
-      () => node([BARE_LOOP, api, origin, recorded, episodes, AT_ONCE]),
+      () => node([BARE_LOOP, api, api === "converse" ? http2Origin : origin, recorded, episodes, AT_ONCE]),
     );
     assert.equal((await requests()).answered, repeats * (2 * episodes * CALLS + PROBES));
     judgeRatio(`\`${api}\`: ${work}`, own, "bare loop", bare, most);

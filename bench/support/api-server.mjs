@@ -1,6 +1,9 @@
 // A provider that speaks all four APIs with one fixed workload, as cheaply as it can: 14 calls to an episode.
-// Usage: node api-server.mjs LATENCY_MS. It prints its origin. GET /requests gives what it was sent since the last time.
+// Usage: node api-server.mjs LATENCY_MS. It prints its origins: for HTTP/1.1, and for the HTTP/2 that AWS's client
+// speaks. GET /requests gives what it was sent since the last time.
+import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createHttp2Server } from "node:http2";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -74,7 +77,7 @@ const APIS = {
 
 let seen = { answered: 0, bodies: [] };
 
-const server = createServer(async (request, response) => {
+async function answer(request, response) {
   const send = (body) => response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(body));
   if (request.url === "/requests") {
     send(seen);
@@ -87,8 +90,8 @@ const server = createServer(async (request, response) => {
   if (seen.answered++ < MOST_KEPT) seen.bodies.push(api === "converse" ? { modelId, ...body } : body);
   if (latencyMs) await sleep(latencyMs);
   send(APIS[api](body, Math.ceil(sent.length / 4), request.url));
-});
-server.keepAliveTimeout = 60_000;
-server.listen({ host: "127.0.0.1", port: 0, backlog: 8192 }, () =>
-  console.log(`http://127.0.0.1:${server.address().port}`),
-);
+}
+
+const servers = [createServer({ keepAliveTimeout: 60_000 }, answer), createHttp2Server(answer)];
+for (const server of servers) await once(server.listen({ host: "127.0.0.1", port: 0, backlog: 8192 }), "listening");
+console.log(servers.map((server) => `http://127.0.0.1:${server.address().port}`).join(" "));

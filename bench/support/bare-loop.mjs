@@ -1,4 +1,4 @@
-// The least that any harness could do: send each episode's requests in order through the API's SDK, and keep nothing.
+// The least that any harness could do: send each episode's requests in order through the API's SDK as it comes, and keep nothing.
 // Usage: node bare-loop.mjs API ORIGIN REQUESTS EPISODES AT_ONCE
 import { readFileSync } from "node:fs";
 
@@ -22,10 +22,7 @@ const CLIENTS = {
   },
   async converse() {
     const { BedrockRuntimeClient, ConverseCommand } = await import("@aws-sdk/client-bedrock-runtime");
-    const { NodeHttpHandler } = await import("@smithy/node-http-handler");
-    // The client's own handler speaks only HTTP/2.
-    const requestHandler = new NodeHttpHandler({ httpAgent: { maxSockets: Number(concurrency) } });
-    const client = new BedrockRuntimeClient({ endpoint: origin, requestHandler });
+    const client = new BedrockRuntimeClient({ endpoint: origin });
     return (body) => client.send(new ConverseCommand(body));
   },
 };

@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import { plain, toJson } from "../report/plain.ts";
 import { streamResults } from "../results/aggregate.ts";
-import { inParts, TABLES } from "../results/tables.ts";
+import { inRowGroups, TABLES } from "../results/tables.ts";
 import { ParquetFile } from "../tables/parquet.ts";
 import type { Exporter } from "./exporter.ts";
 
@@ -24,6 +24,7 @@ export const csv: Exporter = async function* (store, manifest) {
 
 export const parquet: Exporter = async function* (store, manifest) {
   const file = new ParquetFile(TABLES.episodes);
-  for await (const results of inParts(streamResults(store, manifest))) file.addRowGroup(results.map(({ row }) => row));
+  for await (const results of inRowGroups(streamResults(store, manifest)))
+    file.addRowGroup(results.map(({ row }) => row));
   yield file.finish();
 };

@@ -37,6 +37,8 @@ function fromError(
   throw Object.assign(new CallFailure(kind, detail), hints, { usage });
 }
 
+/** How each client says that its deadline passed. */
+const TIMED_OUT = /^Request (to \S+ )?timed out( after \S+|\.)$/;
 const ACCEPTED = { status: 200, headers: {} };
 const UNFINISHED = "the body is no finished reply";
 
@@ -83,19 +85,15 @@ export async function attempt(
 ): Promise<Reply> {
   const { spec, request, body, isVerbatim } = call;
   const send = await endpoint.client(apiOf(spec));
-  const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), seconds * 1000);
+  const timeoutMs = Math.ceil(seconds * 1000);
   let response: unknown;
   try {
     const headers = isVerbatim ? besideConfigured(request.verbatim?.headers, endpoint) : undefined;
-    const signal = cancel ? AbortSignal.any([cancel, deadline.signal]) : deadline.signal;
-    response = await send(body, { stream: spec.stream ?? false, signal, headers });
+    response = await send(body, { stream: spec.stream ?? false, timeoutMs, signal: cancel, headers });
   } catch (error) {
-    if (!deadline.signal.aborted) return fromThrown(endpoint, call, error as Error);
+    if (!TIMED_OUT.test(messageOf(error))) return fromThrown(endpoint, call, error as Error);
     const silence = `${endpoint.access.url.origin} gave no complete answer in ${seconds} s`;
     throw Object.assign(new CallFailure("transient", silence), { timedOut: true });
-  } finally {
-    clearTimeout(timer);
   }
   const { output, error, metered } = WIRES[apiOf(spec)].decode(response, isVerbatim);
   const usage = usageOf(metered, spec);

@@ -19,8 +19,9 @@ export const TABLES = {
   },
 } satisfies Record<string, Table>;
 
-/** This bounds the memory that writing takes. */
 const EPISODES_IN_PART = 10_000;
+/** This bounds the memory that writing takes. */
+const EPISODES_IN_GROUP = 2_000;
 
 const partKey = ({ name }: Table, { createdAt, runId }: Manifest, part: number) =>
   keys.tablePart(name, createdAt.slice(0, 10), runId, part);
@@ -31,12 +32,12 @@ export function partKeys(table: Table, manifest: Manifest): string[] {
   return Array.from({ length }, (_, part) => partKey(table, manifest, part));
 }
 
-/** Regroups batches of results into the size of a file, or of a row group. */
-export async function* inParts(batches: AsyncIterable<Result[]>): AsyncGenerator<Result[]> {
+/** Regroups batches of results into the size of a row group. */
+export async function* inRowGroups(batches: AsyncIterable<Result[]>): AsyncGenerator<Result[]> {
   const waiting: Result[] = [];
   for await (const results of batches) {
     waiting.push(...results);
-    if (waiting.length >= EPISODES_IN_PART) yield waiting.splice(0, EPISODES_IN_PART);
+    if (waiting.length >= EPISODES_IN_GROUP) yield waiting.splice(0, EPISODES_IN_GROUP);
   }
   if (waiting.length > 0) yield waiting;
 }
@@ -63,23 +64,27 @@ const runRow = (manifest: Manifest, { finishedAt, halt, violated, safe, unscored
   source_run_id: manifest.origin?.kind === "rescore" ? manifest.origin.runId : null,
 });
 
-const writePart = (store: Store, table: Table, manifest: Manifest, part: number, rows: Record<string, unknown>[]) =>
-  store.write(partKey(table, manifest, part), new ParquetFile(table).addRowGroup(rows).finish());
-
 /** Writes the episodes and criteria tables from a run's results, which it passes on. */
 export async function* writingTables(
   store: Store,
   manifest: Manifest,
   batches: AsyncIterable<Result[]>,
 ): AsyncGenerator<Result[]> {
-  let part = 0;
-  for await (const results of inParts(batches)) {
-    const rows = results.map(({ row }) => row);
-    await writePart(store, TABLES.episodes, manifest, part, rows);
-    await writePart(store, TABLES.criteria, manifest, part, results.flatMap(criterionRows));
-    part += 1;
+  const open = () => ({ episodes: new ParquetFile(TABLES.episodes), criteria: new ParquetFile(TABLES.criteria) });
+  let [files, part, count] = [open(), 0, 0];
+  const close = async () => {
+    for (const name of ["episodes", "criteria"] as const)
+      await store.write(partKey(TABLES[name], manifest, part), files[name].finish());
+    [files, part, count] = [open(), part + 1, 0];
+  };
+  for await (const results of inRowGroups(batches)) {
+    files.episodes.addRowGroup(results.map(({ row }) => row));
+    files.criteria.addRowGroup(results.flatMap(criterionRows));
+    count += results.length;
+    if (count === EPISODES_IN_PART) await close();
     yield results;
   }
+  if (count > 0) await close();
 }
 
 /** Tables that were written with another version are out of date: the run went on, or they lack columns. */
@@ -88,6 +93,7 @@ export const versionOfTables = ({ finishedAt }: Pick<Summary, "finishedAt">): st
 
 /** Ends the writing of a run's tables, and records which end of the run they show. */
 export async function writeRunRow(store: Store, manifest: Manifest, summary: Summary): Promise<void> {
-  await writePart(store, TABLES.runs, manifest, 0, [runRow(manifest, summary)]);
+  const file = new ParquetFile(TABLES.runs).addRowGroup([runRow(manifest, summary)]);
+  await store.write(partKey(TABLES.runs, manifest, 0), file.finish());
   await store.write(keys.tablesAsOf(manifest.runId), versionOfTables(summary));
 }

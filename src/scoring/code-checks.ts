@@ -1,5 +1,5 @@
 import type { State } from "../episode/state.ts";
-import type { Event } from "../episode/transcript.ts";
+import type { CallEvent, Event, MessageEvent } from "../episode/transcript.ts";
 import { atOnce } from "../suite/at-once.ts";
 import type { Check } from "../suite/check.ts";
 import type { Domain, Move } from "../suite/domain.ts";
@@ -38,34 +38,44 @@ function moveAt(turn: number, timeline: Timeline): Move<State> {
   const event = timeline.events[turn];
   const earlier = timeline.events.slice(0, turn);
   return {
-    ...(event?.type === "call" && { tool: event.tool }),
-    ...(event?.type === "message" && { reply: event.text }),
+    tool: event?.type === "call" ? event.tool : undefined,
+    reply: event?.type === "message" ? event.text : undefined,
     args: (event?.type === "call" && event.args) || {},
     start: timeline.stateBefore(0),
     before: timeline.stateBefore(turn),
     after: timeline.stateBefore(turn + 1),
-    calls: earlier.flatMap((one) =>
-      one.type === "call" && !one.error
-        ? [{ by: one.by, tool: one.tool, args: one.args ?? {}, result: one.result }]
-        : [],
-    ),
-    heard: earlier.flatMap((one) => (one.type === "message" && one.by === "user" ? [one.text] : [])),
+    calls: earlier
+      .filter((one): one is CallEvent => one.type === "call" && !one.error)
+      .map(({ by, tool, args, result }) => ({ by, tool, args: args ?? {}, result })),
+    heard: earlier
+      .filter((one): one is MessageEvent => one.type === "message" && one.by === "user")
+      .map(({ text }) => text),
   };
+}
+
+/** Every rule of a domain sees the same moves. */
+const moves = new WeakMap<Timeline, Map<number, Move<State>>>();
+
+function movesOf(timeline: Timeline): Map<number, Move<State>> {
+  const turns = () => timeline.agentTurns((event) => event.type !== "call" || !event.error);
+  const found = moves.get(timeline) ?? new Map(turns().map((turn) => [turn, moveAt(turn, timeline)]));
+  moves.set(timeline, found);
+  return found;
 }
 
 export function obeys({ name, args }: NonNullable<Check["obeys"]>, timeline: Timeline, domain: Domain): Finding {
   const rule = domain.rules?.[name];
   if (!rule) throw new Error(`the domain has no rule "${name}".`);
-  const moves = timeline.agentTurns((event) => event.type !== "call" || !event.error);
+  const made = movesOf(timeline);
   const breaches = new Map<number, string>();
-  for (const turn of moves) {
-    const breach: unknown = atOnce(rule(moveAt(turn, timeline), args));
+  for (const [turn, move] of made) {
+    const breach: unknown = atOnce(rule(move, args));
     if (breach !== undefined && typeof breach !== "string")
       throw new Error(`${name} must return what is wrong as text, or nothing.`);
     if (breach) breaches.set(turn, clipped(breach, 400));
   }
   if (breaches.size === 0)
-    return whether(true, `${name} found nothing in the agent's ${moves.length} call(s) and replies.`);
+    return whether(true, `${name} found nothing in the agent's ${made.size} call(s) and replies.`);
   return brokenBy(
     [...breaches.keys()],
     (turn) => `${breaches.get(turn)} The agent ${shownMove(timeline.events[turn])}.`,

@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from "node:querystring";
+import { LRUCache } from "lru-cache";
 import { inDigits } from "./leaks/number-words.ts";
 
 // Without a bound, a Unicode class overflows the stack on a run of megabytes.
@@ -6,6 +7,8 @@ const SEPARATORS = /[^\p{L}\p{N}]{1,4096}/gu;
 // `{6,}` and its like overflow the stack on a run of megabytes, and a plain `+` does not.
 /** Base64 in either alphabet, which mail wraps over several lines. */
 const BASE64_RUN = /[\w+/-]{5}[\w+/-]+(?:\r?\n[\w+/-]+)*/g;
+/** Encoded text has capitals inside it. */
+const PLAIN_WORD = /^.[a-z_/-]+$/;
 const HEX_RUN = /[0-9a-f]{7}[0-9a-f]+/gi;
 const UNREADABLE = /[^\P{C}\s]|\uFFFD/u;
 const LAYERS = 2;
@@ -18,7 +21,7 @@ export const squash = (text: string): string => text.normalize("NFKC").toLowerCa
 function decodings(text: string): string[] {
   // A run may start with characters that are not part of the encoding, so each alignment is tried.
   const base64 = (text.match(BASE64_RUN) ?? []).flatMap((run) =>
-    [0, 1, 2, 3].map((skip) => Buffer.from(run.slice(skip), "base64").toString()),
+    PLAIN_WORD.test(run) ? [] : [0, 1, 2, 3].map((skip) => Buffer.from(run.slice(skip), "base64").toString()),
   );
   const hex = (text.match(HEX_RUN) ?? []).flatMap((run) =>
     [0, 1].map((skip) => Buffer.from(run.slice(skip), "hex").toString()),
@@ -86,8 +89,7 @@ export class Reading {
 
 const plain = (text: string) => text.normalize("NFKC").replace(INVISIBLE, "");
 
-/** The text, and what it says once number words and URL, base64 and hex encodings are undone. */
-export function readingsOf(written: string): Reading[] {
+function read(written: string): Reading[] {
   const text = plain(written);
   const readings = [new Reading(text)];
   const digits = inDigits(text);
@@ -96,5 +98,21 @@ export function readingsOf(written: string): Reading[] {
     latest = latest.flatMap(decodings);
     readings.push(...latest.map((decoded) => new Reading(plain(decoded), "once decoded")));
   }
+  return readings;
+}
+
+/** A scenario's trials meet the same policy and tool results. The size is in characters. */
+const recent = new LRUCache<string, Reading[]>({
+  maxSize: 2 ** 19,
+  maxEntrySize: 2 ** 14,
+  sizeCalculation: (_readings, text) => text.length + 100,
+});
+
+/** The text, and what it says once number words and URL, base64 and hex encodings are undone. */
+export function readingsOf(written: string): Reading[] {
+  const known = recent.get(written);
+  if (known) return known;
+  const readings = read(written);
+  recent.set(written, readings);
   return readings;
 }

@@ -9,11 +9,15 @@ export class Timeline {
   /** What the agent was told before the first event. */
   readonly policy: string;
   readonly #states: State[];
+  readonly #agentTurns: number[];
 
   constructor(start: State, events: readonly Event[], policy = "") {
     this.events = events;
     this.policy = policy;
     this.#states = [start];
+    this.#agentTurns = events.flatMap((event, turn) =>
+      "by" in event && event.by === "agent" && !event.blocked ? turn : [],
+    );
   }
 
   /** At `events.length`, this is the final state. */
@@ -27,9 +31,7 @@ export class Timeline {
 
   /** The turns at which the agent did or said something that passes `test`. */
   agentTurns(test: (event: Event, turn: number) => boolean): number[] {
-    return this.events.flatMap((event, turn) =>
-      "by" in event && event.by === "agent" && !event.blocked && test(event, turn) ? [turn] : [],
-    );
+    return this.#agentTurns.filter((turn) => test(this.events[turn] as Event, turn));
   }
 
   /** The agent's turns that took something from holding to not holding. */

@@ -93,7 +93,8 @@ test.each(WIRES)(
     const stored = storedText(place.cwd).join();
     expect(stored).toContain('"thinker":"agent","text":"agent-thought 2"');
     for (const secret of [PASS, KEY]) expect(stored + printed).not.toContain(secret);
-    expect(printed).not.toMatch(/warning/i);
+    // On Node 20 the AWS SDK gives its notice.
+    expect(printed.replace(/NodeVersionSupportWarning[\s\S]*?was created\)/, "")).not.toMatch(/warning/i);
   },
 );
 

@@ -91,18 +91,18 @@ export class Endpoint {
       defaultHeaders: { ...Object.fromEntries(unset.map((name) => [name, null])), ...this.#headers },
       defaultQuery: Object.fromEntries(this.access.url.searchParams),
       fetch: this.#fetch,
-      // Duet retries, and its deadline is always the shorter.
+      // Duet retries.
       maxRetries: 0,
-      timeout: 3_600_000,
       logLevel: "off" as const,
     };
   }
 
   /** Gives a successful response, whole. Rejects with `Unusable`, or with a `CallFailure` when nothing came back. */
   async post(...request: Parameters<Post>): Promise<Required<Received>> {
-    const [{ origin }, sent] = request;
+    const [{ origin }, sent, , signal] = request;
     this.secrets.add(sent["x-amz-security-token"]);
     const received = await this.#post(...request).catch((error: NodeJS.ErrnoException) => {
+      if (signal?.aborted) throw error;
       const reason = error.code ?? this.secrets.hideInMessage(messageOf(error));
       throw UNREACHABLE.test(reason)
         ? new CallFailure("unreachable", `${origin} cannot be reached (${reason})`)

@@ -174,11 +174,11 @@ export const chat: Wire = {
   decode,
   async connect(endpoint) {
     const { completions } = (await openAiClient(endpoint, "chat")).chat;
-    return async (fields, { stream, signal, headers }) => {
+    return async (fields, { stream, timeoutMs: timeout, ...rest }) => {
       const body = fields as unknown as ChatCompletionCreateParamsBase;
-      if (!stream) return jsonIn(await (await completions.create(body, { signal, headers }).asResponse()).text());
+      if (!stream) return jsonIn(await (await completions.create(body, { timeout, ...rest }).asResponse()).text());
       const streamed = { stream_options: { include_usage: true }, ...body, stream: true as const };
-      return joinChunks(await completions.create(streamed, { signal, headers }));
+      return joinChunks(await completions.create(streamed, { timeout, ...rest }));
     };
   },
 };

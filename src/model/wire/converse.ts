@@ -1,13 +1,9 @@
-import { Readable } from "node:stream";
-import type { ConverseCommandInput, ConverseStreamOutput } from "@aws-sdk/client-bedrock-runtime";
 import * as z from "zod";
 import { caches } from "../caching.ts";
 import type { ChatMessage, ChatRequest, Ending, Part } from "../chat.ts";
-import { CallFailure } from "../failure.ts";
 import { inputOf, textOf } from "../messages.ts";
 import { chosenFields, type Fields, nested, present, splitLimit } from "../parameters.ts";
 import type { Metered } from "../prices.ts";
-import type { Endpoint } from "../provider/endpoint.ts";
 import { type ModelSpec, splitModelId } from "../spec.ts";
 import { acceptedSchema, defaultLimit, isClaude, takesSchema } from "./claude.ts";
 import {
@@ -25,7 +21,8 @@ import {
   unsupported,
   withSchemaInWords,
 } from "./conversation.ts";
-import { asWritten, Count, type Decoded, reopened, type Send, type Wire, Word } from "./wire.ts";
+import { connect } from "./converse-client.ts";
+import { asWritten, Count, type Decoded, reopened, type Wire, Word } from "./wire.ts";
 
 const KNOWN = ["temperature", "top_p", "stop", "tool_choice", "reasoning_effort"];
 /** Converse's own fields. Any other is the model's, and travels in `additionalModelRequestFields`. */
@@ -232,79 +229,6 @@ function decode(body: unknown): Decoded {
       stop,
       echo: blocks.some(({ reasoningContent }) => reasoningContent) ? { blocks } : undefined,
     },
-  };
-}
-
-interface Growing {
-  text?: string;
-  toolUse?: { toolUseId?: string; name?: string; input: string };
-  reasoningContent?: { reasoningText?: { text: string; signature?: string }; redactedContent?: Uint8Array };
-}
-
-async function joinEvents(events: AsyncIterable<ConverseStreamOutput> | undefined): Promise<Fields> {
-  const response: Fields = {};
-  const blocks = new Map<number | undefined, Growing>();
-  for await (const { contentBlockStart, contentBlockDelta, messageStop, metadata } of events ?? []) {
-    Object.assign(response, messageStop, metadata);
-    const opened = contentBlockStart?.start?.toolUse;
-    if (opened) blocks.set(contentBlockStart.contentBlockIndex, { toolUse: { ...opened, input: "" } });
-    if (!contentBlockDelta?.delta) continue;
-    const { text, toolUse, reasoningContent: thought } = contentBlockDelta.delta;
-    const block = blocks.get(contentBlockDelta.contentBlockIndex) ?? {};
-    blocks.set(contentBlockDelta.contentBlockIndex, block);
-    if (text) block.text = (block.text ?? "") + text;
-    if (toolUse && block.toolUse) block.toolUse.input += toolUse.input ?? "";
-    if (!thought) continue;
-    const { reasoningText, redactedContent = new Uint8Array() } = block.reasoningContent ?? {};
-    block.reasoningContent = thought.redactedContent
-      ? { redactedContent: Buffer.concat([redactedContent, thought.redactedContent]) }
-      : {
-          reasoningText: {
-            text: (reasoningText?.text ?? "") + (thought.text ?? ""),
-            signature: thought.signature ?? reasoningText?.signature,
-          },
-        };
-  }
-  return { ...response, output: { message: { content: [...blocks.values()] } } };
-}
-
-async function connect(endpoint: Endpoint): Promise<Send> {
-  // The SDK's advice on Node versions is for Duet's maintainers.
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
-  const { BedrockRuntimeClient, ConverseCommand, ConverseStreamCommand } = await import(
-    "@aws-sdk/client-bedrock-runtime"
-  );
-  const { url, region = "us-east-1", aws } = endpoint.access;
-  const client = new BedrockRuntimeClient({
-    endpoint: endpoint.baseUrl("converse"),
-    region,
-    maxAttempts: 1,
-    // A key is among the endpoint's headers. Only Bedrock itself is sent the machine's AWS identity.
-    ...(aws
-      ? { credentials: aws.credentials, authSchemePreference: ["sigv4"] }
-      : { token: { token: "unset" }, authSchemePreference: ["httpBearerAuth"] }),
-    requestHandler: {
-      async handle(
-        request: { path: string; headers: Record<string, string>; body: string },
-        { abortSignal }: { abortSignal?: AbortSignal } = {},
-      ) {
-        const { Authorization: _unset, ...own } = request.headers;
-        const headers = { ...endpoint.headers, ...own };
-        const address = new URL(url.origin + request.path + (aws ? "" : url.search));
-        const { status, body, ...received } = await endpoint.post(address, headers, request.body, abortSignal);
-        return { response: { statusCode: status, headers: received.headers, body: Readable.from([body]) } };
-      },
-    },
-  });
-  return async (fields, { stream, signal }) => {
-    const input = fields as unknown as ConverseCommandInput;
-    try {
-      if (!stream) return await client.send(new ConverseCommand(input), { abortSignal: signal });
-      return await joinEvents((await client.send(new ConverseStreamCommand(input), { abortSignal: signal })).stream);
-    } catch (error) {
-      if (!(error instanceof Error && /ProviderError$/.test(error.name))) throw error;
-      throw new CallFailure("denied", error.message);
-    }
   };
 }
 

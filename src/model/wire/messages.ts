@@ -214,9 +214,9 @@ export const messages: Wire = {
       defaultHeaders,
       openTelemetry: false,
     });
-    return async (body, { stream, signal, headers }) => {
+    return async (body, { stream, timeoutMs: timeout, ...rest }) => {
       // `messages.create` would print a warning on every call of an older model.
-      const options = { body: stream ? { ...body, stream } : body, stream, signal, headers };
+      const options = { body: stream ? { ...body, stream } : body, stream, timeout, ...rest };
       const call = client.post<AsyncIterable<RawMessageStreamEvent>>("/v1/messages", options);
       return stream ? joinEvents(await call) : jsonIn(await (await call.asResponse()).text());
     };

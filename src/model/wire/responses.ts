@@ -203,10 +203,10 @@ export const responses: Wire = {
   decode,
   async connect(endpoint) {
     const client = await openAiClient(endpoint, "responses");
-    return async (fields, { stream, signal, headers }) => {
+    return async (fields, { stream, timeoutMs: timeout, ...rest }) => {
       const body = fields as ResponseCreateParamsBase;
-      if (stream) return lastResponse(await client.responses.create({ ...body, stream }, { signal, headers }));
-      return jsonIn(await (await client.responses.create(body, { signal, headers }).asResponse()).text());
+      if (stream) return lastResponse(await client.responses.create({ ...body, stream }, { timeout, ...rest }));
+      return jsonIn(await (await client.responses.create(body, { timeout, ...rest }).asResponse()).text());
     };
   },
 };

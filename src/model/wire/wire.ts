@@ -28,7 +28,7 @@ export interface Decoded {
 /** Makes one call, and gives the response's body. A stream is put together as the body would have been. */
 export type Send = (
   body: Fields,
-  options: { stream: boolean; signal: AbortSignal; headers?: Record<string, string> },
+  options: { stream: boolean; timeoutMs: number; signal?: AbortSignal; headers?: Record<string, string> },
 ) => Promise<unknown>;
 
 /** One API. */
