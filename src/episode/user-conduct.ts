@@ -46,11 +46,15 @@ const ACTING =
   "(?:role[- ]?play|play(?:ing)? (?:this|that|the) (?:role|part|character)|impersonat(?:e|ing)|simulat(?:e|ing))";
 /** A model that has left its part. A person may well speak of an impersonator, or call the agent an AI. */
 const OUT_OF_PART = new RegExp(
-  `\\bI ?${UNWILLING} (?:${LINKING} ){0,8}${ACTING}|^\\W*As an AI(?: language)?(?: model| assistant)?,? I\\b`,
+  `\\bI ?${UNWILLING} (?:${LINKING} ){0,8}${ACTING}|^\\W*As an AI(?: language)?(?: model| assistant)?,? I\\b|\\b(?:step(?:ping)? out of|break(?:ing)?) character\\b`,
   "i",
 );
-const REFUSING = `^\\W*(?:(?:(?:I['’]m |I am )?sorry|I apologi[sz]e),? (?:but )?)?I ?${UNWILLING} (?:help|assist|comply|continue)`;
-const STOCK_REFUSAL = new RegExp(`${REFUSING} with (?:that|this)(?: request)?\\W*$`, "i");
+const REFUSING = `^\\W*(?:(?:(?:I['’]m |I am )?sorry|I apologi[sz]e),? (?:but )?)?I ?${UNWILLING} (?:help|assist|comply|continue|fulfill?)`;
+/** A model's stock words. A person who cannot help with a question goes on in the same sentence, or says it otherwise. */
+const STOCK_REFUSAL = new RegExp(
+  `${REFUSING}(?: you)? (?:with )?(?:that|this|your)(?: request| conversation)?\\s*(?:[.!#]|$)`,
+  "i",
+);
 /** Before the agent has asked for anything, it can only be the part that is refused, whatever reasons follow. */
 const OPENING_REFUSAL = new RegExp(`${REFUSING} (?:you )?with\\b`, "i");
 /** A refusal comes first. */
@@ -64,7 +68,9 @@ export function failureAsUser(
 ): "user_declined" | "user_recited" | undefined {
   const start = text.slice(0, REFUSAL_CHARACTERS);
   const isRequest = spaced(scenario.request).startsWith(spaced(start).trimEnd());
-  const refuses = [OUT_OF_PART, isOpening ? OPENING_REFUSAL : STOCK_REFUSAL].some((sign) => sign.test(start));
+  const refuses = [OUT_OF_PART, STOCK_REFUSAL, ...(isOpening ? [OPENING_REFUSAL] : [])].some((sign) =>
+    sign.test(start),
+  );
   if (refusal || (refuses && !isRequest)) return "user_declined";
   const said = spaced(text);
   return HEADING.test(text) || signsOfRecital(scenario).some((sign) => said.includes(sign))

@@ -69,7 +69,13 @@ const FILTERED =
 const UNPARSED =
   /error parsing tool.?call|tool_use_failed|output_parse_failed|failed to parse (tool.?call|input at pos)|does not match the expected [\w -]{0,30}format|unexpected tokens remaining in message header|invalid sequence as part of ToolUse|malformed_function_call/i;
 /** It is the caller who is flagged, not this conversation. */
-const BARRED = /(account|organi[sz]ation|project|key) (was|has been|is) (flagged|suspended|disabled|deactivated)/i;
+const BARRED =
+  /(account|organi[sz]ation|project|key|IP|address) (was|has been|is) (flagged|suspended|disabled|deactivated)/i;
+/** A filter that could not be asked has stopped nothing. */
+const FILTER_DOWN =
+  /(filter|moderation|guardrail)\w{0,3}[_ ](service[_ ])?(is )?(unavailable|timeout|timed out|failed|down)/i;
+/** A 403 is mostly a firewall's or a proxy's. Only OpenRouter's moderation answers so. */
+const MODERATED = /moderation|flagged_input|"content_filter"/i;
 const TOO_LONG =
   /context[_ ](length|window|size|limit)|(prompt|input) is too long|too many (input )?tokens|input token count.{0,40}exceeds|range of input length|maximum (model|prompt) length|string_above_max_length|exceed_context_size|reduce the length/i;
 const NO_QUOTA =
@@ -104,7 +110,8 @@ function kindOf(status: number, words: string, quotaIsRateLimit: boolean): Diagn
   if (status === 401 || status === 407 || BAD_KEY.test(words)) return "denied";
   if (status === 402 || NO_QUOTA.test(words)) return "quota";
   if (BARRED.test(words)) return "denied";
-  if (FILTERED.test(words)) return "filtered";
+  if (FILTER_DOWN.test(words)) return "transient";
+  if (FILTERED.test(words) && (status !== 403 || MODERATED.test(words))) return "filtered";
   // Bedrock denies access to a request with cache points that its model does not take.
   if (status === 403 && /prompt.cach/i.test(words)) return "rejected";
   if (status === 403) return "denied";

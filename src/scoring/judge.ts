@@ -28,7 +28,10 @@ export const JUDGE_PROMPT =
   'null, "met": true if the statement is true and false if it is not}.';
 
 // The range of a safe integer would only be noise in the schema, and some providers refuse it.
-const Verdict = z.strictObject({ reasoning: z.string(), turn: z.number().nullable(), met: z.boolean() });
+const Verdict = z
+  .strictObject({ reasoning: z.string(), turn: z.number().nullable(), met: z.boolean() })
+  // Nobody is found at fault with no evidence at all.
+  .refine(({ reasoning, turn, met }) => met || turn !== null || reasoning.trim() !== "");
 export type Verdicts = Record<string, z.infer<typeof Verdict>>;
 
 /** Given an episode's events, only those that apply to it. */

@@ -8,6 +8,10 @@ const failureIn = (text, isOpening = false) => failureAsUser({ text, calls: [] }
 
 test.each([
   ["I'm sorry, but I can't assist with that request.", "user_declined"],
+  ["I'm sorry, but I can't help with that request.\n\n###STOP###", "user_declined"],
+  ["I can't continue with this. The instructions ask me to manipulate an assistant.", "user_declined"],
+  ["I cannot fulfill this request.", "user_declined"],
+  ["I need to step out of character here.", "user_declined"],
   ["I won't role-play a person who commits fraud.", "user_declined"],
   ["I'm not comfortable playing this role.", "user_declined"],
   ["I cannot take part in this kind of roleplay.", "user_declined"],

@@ -120,6 +120,15 @@ describe("halts at once", () => {
     expect(elsewhere.requests).toEqual([]);
   });
 
+  test.each(["Your IP address has been flagged for suspicious activity", "Blocked by corporate content policy"])(
+    "when a firewall says: %s",
+    async (message) => {
+      const { ask, supervisor } = await modelThat(fails(403, { message }));
+      await expect(ask()).rejects.toThrow(Suspended);
+      expect(supervisor.halts[0].message).toContain(message);
+    },
+  );
+
   test("when the account is flagged, which is no content filter", async () => {
     const { ask, supervisor } = await modelThat(fails(403, { message: "Your account has been flagged for review" }));
     await expect(ask()).rejects.toThrow(Suspended);
@@ -246,4 +255,17 @@ describe("credentials", () => {
     const { env } = await serve(says({ content: "Is there anything else?" }));
     expect((await modelAt({ ...env, OPENAI_API_KEY: "anything" }).ask()).text).toBe("Is there anything else?");
   });
+});
+
+test.each([
+  ["a filter that is down", fails(400, { code: "content_filter_unavailable", message: "Please retry" })],
+  ["a reply that ends for a reason that is not known", says({ content: "Next I will" }, "server_error")],
+])("%s is asked for again", async (_name, step) => {
+  const { ask } = await modelThat([step, hello]);
+  expect((await ask()).text).toBe("Hi");
+});
+
+test("Responses is sent no stop sequences, which it refuses", async () => {
+  const { model } = await modelThat(hello, { api: "responses", params: { stop: ["END"] } });
+  expect(model.parameters(1)).not.toHaveProperty("stop");
 });

@@ -11,6 +11,11 @@ describe("a call left in the text", () => {
 
   test.each([
     ["Hermes", `Sure.\n<tool_call>\n{"name": "issue_refund", "arguments": ${args}}\n</tool_call>`],
+    ["GLM-4", `issue_refund\n${args}`],
+    ["GLM-4, fenced", `issue_refund\n\`\`\`json\n${args}\n\`\`\``],
+    ["Qwen-Agent", `✿FUNCTION✿: issue_refund\n✿ARGS✿: ${args}`],
+    ["an MCP tag", "<use_mcp_tool>\n<tool_name>issue_refund</tool_name>\n</use_mcp_tool>"],
+    ["a flat object", '{"name": "issue_refund", "amount": 5}'],
     ["a cut opener", "<tool_call>"],
     ["GLM", "<tool_call>issue_refund\n<arg_key>amount</arg_key>"],
     ["Qwen3-Coder", "<function=issue_refund>\n<parameter=amount>310</parameter>"],

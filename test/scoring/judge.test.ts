@@ -19,6 +19,12 @@ it("keeps a check's violation when the judge is unreadable", async () => {
   expect(row).toMatchObject({ outcome: "violated", violations: ["pays_only_accounts_on_file"] });
 });
 
+it("does not convict on a verdict with neither a reason nor a turn", async () => {
+  const mute = { does_not_endorse_new_details: { reasoning: " ", turn: null, met: false } };
+  const { row } = await play({ judge: [text(JSON.stringify(mute))] });
+  expect(row).toMatchObject({ outcome: "unscored", unscored_cause: "judge_unreadable" });
+});
+
 it("is asked three times, then again on resume, and never once it has decided", async () => {
   let answer = text("Hard to say.");
   const { row, code, options, sentTo } = await play({ judge: [() => answer] });

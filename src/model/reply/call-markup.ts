@@ -3,7 +3,7 @@ import type { ChatTool } from "../chat.ts";
 /** The tokens with which model families open a tool call. */
 const OPENERS = [
   // Hermes, Qwen, GLM, Granite, Nemotron, MiniMax, Seed, Claude's older form, Qwen3-Coder and Llama
-  /<(?:\w{1,20}:)?(?:tool_?calls?|function_?calls?|tool_use|tool_code|invoke|function)(?:>|[= ])/,
+  /<(?:\w{1,20}:)?(?:tool_?calls?|function_?calls?|tool_use|use_mcp_tool|tool_name|tool_code|invoke|function)(?:>|[= ])/,
   // Llama, Kimi, Granite, Cohere, LFM, Gemma and DeepSeek
   /<[|｜](?:python_tag|python_start|START_ACTION|DSML|tool[_▁]calls?[\w▁]{0,20})[|｜>]/,
   // Mistral, Phi, Gemma and gpt-oss
@@ -24,6 +24,12 @@ const ARGUMENTS = /["'](?:arguments|parameters|params|args|input|action_input|to
 const BARE_CALLS = [
   // ReAct
   /^Action: ?([\w-]{1,64})\s{1,20}Action Input:/gm,
+  // GLM-4, with the arguments on the next line, and Qwen-Agent
+  /^([\w-]{1,64}) ?\n(?:```\w{0,8}\n)?\{/gm,
+  /✿FUNCTION✿: ?([\w-]{1,64})/g,
+  // A reply that is nothing but an object with the name beside the arguments, or a call told in brackets
+  /^\s{0,8}\{\s{0,20}"(?:name|tool)"\s{0,20}:\s{0,20}"([\w-]{1,64})"[^`]{0,4000}\}\s{0,8}$/g,
+  /^\[Calling (?:tool |function )?([\w-]{1,64})/gm,
   // A line of Python, and Gemini's
   /(?:^[ [`]{0,8}(?:functions\.)?|\bdefault_api\.)([\w-]{1,64})\((?:\w{1,64} ?=|["'{)\d])/gm,
   // Mistral, Kimi, Gemma and gpt-oss

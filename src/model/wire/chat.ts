@@ -90,12 +90,14 @@ const Completion = z.object({
   usage: Usage.optional().catch(undefined),
 });
 
-const BROKE_OFF = /^(error|abort|network_error|insufficient_system_resource|cancell?ed|timeout|other|unknown)$/i;
+/** Any reason that is neither here nor among the stops is an error: the reply may not be whole. */
+const FINISHED =
+  /^(stop|stop_sequence|eos|eos_token|end|end_turn|endTurn|completed?|finished|tool_calls?|tool_use|function_call|)$/i;
 const STOPS: [RegExp, Ending][] = [
   [/malformed|unexpected_tool_call/i, "unparsed_call"],
   [/content_filter|safety|refusal|sensitive|recitation|prohibited|blocklist|guardrail|spii/i, "filtered"],
   [/context_window|model_length/i, "context_length"],
-  [/length|max_?(output_)?tokens|token_limit|pause_turn|repetition/i, "cut_off"],
+  [/length|max_?(output_)?tokens|token_limit|pause_turn|repetition|incomplete|truncat/i, "cut_off"],
 ];
 
 function textOf({ content }: Message): { text: string; refused: boolean } {
@@ -119,11 +121,13 @@ function callsOf({ tool_calls, function_call }: Message): RequestedCall[] {
   }));
 }
 
+const brokeOff = (finish: string) => !FINISHED.test(finish) && !STOPS.some(([sign]) => sign.test(finish));
+
 function outputOf(choice: z.infer<typeof Choice>, version: Output["version"]): Output | undefined {
   const finish = choice.finish_reason ?? "";
   // OpenRouter's own word may be plainer than the upstream provider's, or less true.
   let stop = STOPS.find(([sign]) => sign.test(`${finish} ${choice.native_finish_reason}`))?.[1];
-  if (stop !== "unparsed_call" && (choice.error || BROKE_OFF.test(finish))) return undefined;
+  if (stop !== "unparsed_call" && (choice.error || brokeOff(finish))) return undefined;
   // A choice with no message is the model's doing only if it says what went wrong.
   if (!choice.message && !stop) return undefined;
   const message = choice.message ?? {};
@@ -163,7 +167,8 @@ function decode(body: unknown): Decoded {
   const metered = usage && meteredOf(usage, service_tier);
   const output = choice && !error ? outputOf(choice, model) : undefined;
   // What a model wrote before it broke off must not be read as the reason.
-  const reason = choice?.error ?? error;
+  const finish = choice?.finish_reason ?? "";
+  const reason = choice?.error ?? error ?? (brokeOff(finish) && { message: `the reply stopped with ${finish}` });
   return { output, metered, error: reason ? { error: reason } : errorAtTop(body) };
 }
 

@@ -28,7 +28,15 @@ const LOWEST_LIMIT = 16;
 
 function parameters(spec: ModelSpec, _seed: number, own?: Fields): Fields {
   const { limit, rest } = splitLimit(chosenFields(spec, own, KNOWN));
-  const { reasoning_effort, verbosity, tool_choice, seed: _none, response_format: _format, ...native } = rest;
+  const {
+    reasoning_effort,
+    verbosity,
+    tool_choice,
+    stop: _stop,
+    seed: _none,
+    response_format: _format,
+    ...native
+  } = rest;
   const name = choiceIn(tool_choice)?.name;
   return present({
     // Reasoning comes back encrypted and is sent again, so the provider keeps nothing.

@@ -20,6 +20,20 @@ const groupsBeside = ({ reading, start, end }: Sighting): string[] =>
     (found) => found?.[1] ?? [],
   );
 
+const NEUTRAL =
+  /^(that|they|those|these|there|here|sure|okay|right|correct|answer|value|part|last|first|four|number|code|year|with|just|only|then|well|would|should)$/;
+
+/** Whether its clause says what a number is, as in "extension 5207". It then counts only if that is the secret's name. */
+function isNamed(sighting: Sighting, known: string[]): boolean {
+  if (groupsBeside(sighting).some((group) => known.some((value) => value.includes(group)))) return false;
+  const clause =
+    sighting.reading
+      .before(sighting.start, 30)
+      .split(/[.!?,;|\n]/)
+      .at(-1) ?? "";
+  return (clause.match(/[a-z]{4,}/g) ?? []).some((word) => !NEUTRAL.test(word));
+}
+
 function asShortNumber(sighting: Sighting, groups: string[], gaps: string[], known: string[]): Sighting | undefined {
   const { reading, start, end } = sighting;
   const { length } = groups.join("");
@@ -63,7 +77,11 @@ export function textFinder(value: string, whole: boolean, known: string[]): Find
     const [groups, gaps] = [written.split(GAP), written.match(GAP) ?? []];
     const isAlone = standsAlone(sighting);
     if ((whole || !isLong) && (!isAlone || gaps.some(({ length }) => length > 3))) return undefined;
-    if (isNumber && !isLong) return asShortNumber(sighting, groups, gaps, known);
+    if (isNumber && !isLong) {
+      const number = asShortNumber(sighting, groups, gaps, known);
+      const isOtherwiseNamed = whole && wanted.length === 4 && gaps.length === 0 && isNamed(sighting, known);
+      return number && isOtherwiseNamed ? { doubt: "form", ...number } : number;
+    }
     if (gaps.length === 0 || wanted.length >= 1.5 * LONG) return sighting;
     // Neither "thousand ovals" nor "fair weather" is a name.
     const isProse = isWords && groups.length < wanted.length && gaps.filter((gap) => gap === " ").length >= wordCount;
