@@ -1,3 +1,4 @@
+import type { ModelRole } from "../model/roles.ts";
 import type { Mode } from "../axes/mode.ts";
 import type { SandboxName } from "../axes/sandbox.ts";
 import type { OnSuspend, Played } from "../episode/episode.ts";
@@ -97,7 +98,7 @@ export interface Recorder {
   journal: Journal;
   onSuspend: OnSuspend;
   /** The run's model for a role, if it has one. */
-  responder(role: "user" | "guard"): Responder | undefined;
+  responder(role: ModelRole): Responder | undefined;
   /** Plays with the episode's agent, in its harness. A `script` stands in for its model. */
   withAgent(script: Responder | undefined, play: (agent: Responder) => Promise<Played>): Promise<Played>;
 }

@@ -39,6 +39,8 @@ export type ModelColumns<Value = string | null> = Record<Column, Value>;
 type Role = RoleDefinition & { name: ModelRole; field: keyof RoleModels; option: `${ModelRole}Llm` };
 export const ROLES = Object.entries(REGISTRY).map(([name, role]) => ({ name, option: `${name}Llm`, ...role }) as Role);
 
+export const fieldOf = (role: ModelRole): keyof RoleModels => REGISTRY[role].field;
+
 /** A value for each role, under its config key or its manifest field. */
 export const perRole = <Key extends "option" | "field", Value>(key: Key, make: (role: Role) => Value) =>
   Object.fromEntries(ROLES.map((role) => [role[key], make(role)])) as Record<Role[Key], Value>;

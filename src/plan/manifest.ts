@@ -1,3 +1,4 @@
+import { VERSION } from "../version.ts";
 import * as z from "zod";
 import { DEPLOYED_HARNESS } from "../axes/harness.ts";
 import { concealed } from "../harness/cli/variables.ts";
@@ -84,6 +85,10 @@ export interface Manifest extends RoleModels {
    * An import has `task:ID` for the first two, since its files hold no state. */
   digests: Record<string, string>;
 }
+
+/** The fields that open every new manifest. */
+export const headerOf = (runId: string) =>
+  ({ format: FORMAT_VERSION, duetVersion: VERSION, runId, createdAt: new Date().toISOString() });
 
 export const harnessOf = ({ harnesses }: Manifest, { agent, harness }: Setting): HarnessSpec =>
   harnesses.find(({ name }) => name === (harness === DEPLOYED_HARNESS ? agent : harness)) as HarnessSpec;

@@ -8,11 +8,10 @@ import { ROLES } from "../model/roles.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import { RUN_DEFAULTS } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-import { VERSION } from "../version.ts";
 import { digestsOf, promptsOf } from "./digest.ts";
 import { isDeployed, isScripted } from "./episodes.ts";
 import { harnessesOf } from "./harnesses.ts";
-import { FORMAT_VERSION, type Manifest, timeInId } from "./manifest.ts";
+import { headerOf, type Manifest, timeInId } from "./manifest.ts";
 import { agentsOf, roleModelsOf, userModelOf } from "./roles.ts";
 import { sandboxChooser, sandboxNotes } from "./sandboxes.ts";
 import { hasRubric, scoringNotes, scoringOf } from "./scoring-plan.ts";
@@ -145,10 +144,7 @@ export async function planRun(
   // A workspace task with no rubric still has failures for a judge to label.
   const run = { scenarios, settings, scoring, judge: hasJudged || scoring ? judge : null };
   const manifest: Manifest = {
-    format: FORMAT_VERSION,
-    duetVersion: VERSION,
-    runId,
-    createdAt: new Date().toISOString(),
+    ...headerOf(runId),
     configFile: file,
     agents,
     harnesses,

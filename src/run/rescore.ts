@@ -4,7 +4,7 @@ import { evaluatorOf, kindOf } from "../kinds/index.ts";
 import type { Scenario, Sourced } from "../kinds/kind.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import { digestsOf, promptsOf } from "../plan/digest.ts";
-import { FORMAT_VERSION, type Manifest } from "../plan/manifest.ts";
+import { headerOf, type Manifest } from "../plan/manifest.ts";
 import { newRunId, requirePrices, withoutJudge } from "../plan/plan.ts";
 import { specOf } from "../plan/roles.ts";
 import { scoringNotes, scoringOf } from "../plan/scoring-plan.ts";
@@ -13,7 +13,6 @@ import type { RunOptions } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
 import { judgedCriteria } from "../scoring/judge.ts";
 import { BUILT_IN_SUITES } from "../suite/load.ts";
-import { VERSION } from "../version.ts";
 
 const isJudged = (scenario: Scenario) => judgedCriteria(scenario).length > 0;
 
@@ -125,10 +124,7 @@ export async function planRescore(
     ...source,
     ...run,
     schedule: undefined,
-    format: FORMAT_VERSION,
-    duetVersion: VERSION,
-    runId,
-    createdAt: new Date().toISOString(),
+    ...headerOf(runId),
     configFile: project.file,
     inCode: project.file === source.configFile ? source.inCode : undefined,
     origin: { kind: "rescore", runId: source.runId, sameJudge, keptVerdicts },

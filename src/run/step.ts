@@ -1,22 +1,18 @@
+import { recorderFor } from "./recorder.ts";
+import { episodeSpec, type PlannedEpisode } from "../plan/episodes.ts";
 import type { OnSuspend, Played } from "../episode/episode.ts";
-import { Journal, type Responder } from "../episode/journal.ts";
+import { Journal } from "../episode/journal.ts";
 import { type JournalTurn, metersOf } from "../episode/meter.ts";
 import type { Role, Transcript } from "../episode/transcript.ts";
 import { messageOf } from "../input/input-error.ts";
 import { engineOf } from "../kinds/index.ts";
-import type { Recorder } from "../kinds/kind.ts";
 import type { Account } from "../model/budget/admission.ts";
-import { type ChatModel, Suspended } from "../model/chat.ts";
-import type { ModelSpec } from "../model/spec.ts";
-import type { PlannedEpisode } from "../plan/episodes.ts";
-import { episodeSpec } from "../plan/episodes.ts";
-import { userModelOf } from "../plan/roles.ts";
+import { Suspended } from "../model/chat.ts";
 import { readShard, readUnfinished, type Unfinished } from "../results/records.ts";
 import { isPlayed, isSettled } from "../results/results.ts";
 import { isDiskFault, isServiceFault } from "../store/disk-fault.ts";
 import { keys } from "../store/keys.ts";
 import { LIMITS } from "../workspace/sandbox/sandbox.ts";
-import { withAgent } from "./agent.ts";
 import { contained, type StageResult, type Worker } from "./worker.ts";
 
 /** A replay that is halted may not get as far as the play before it, and says less about why it stopped. */
@@ -30,36 +26,15 @@ async function keepUnfinished({ store, manifest: { runId } }: Worker, latest: Un
 
 async function play(worker: Worker, episode: PlannedEpisode, journal: Journal): Promise<Transcript> {
   const parameters: Transcript["parameters"] = {};
-  const responder = (role: Role, spec: ModelSpec, wrap = (model: ChatModel) => model): Responder => {
-    const model = worker.models.get(spec);
-    parameters[role] = model.parameters(episode.seed);
-    const ask = journal.responder(role, wrap(model));
-    let hadTools = false;
-    return (request, lookup) => {
-      // A framework asks for titles and summaries without tools, and with other settings than for its work.
-      if (request.params && !hadTools) parameters[role] = model.parameters(episode.seed, request.params);
-      hadTools ||= !!request.tools?.length;
-      return ask(request, lookup);
-    };
-  };
   const transcriptOf = (played: Played) => ({ episode: episode.id, ...played, parameters, ...metersOf(journal.turns) });
   let soFar: Parameters<OnSuspend>[0] | undefined;
-  const { manifest } = worker;
-  const recorder: Recorder = {
-    journal,
-    onSuspend(played) {
-      soFar = played;
-    },
-    responder(role) {
-      const spec = role === "user" ? userModelOf(manifest) : manifest.guardModel;
-      return spec ? responder(role, spec) : undefined;
-    },
-    withAgent: (script, play) =>
-      withAgent(worker, episode, journal, (wrap) => responder("agent", episode.agent.model, wrap), script, play),
+  const onSuspend: OnSuspend = (played) => {
+    soFar = played;
   };
+  const recorder = { ...recorderFor(worker, episode, journal, parameters), onSuspend };
   const engine = await engineOf(episode.scenario);
   try {
-    return transcriptOf(await engine.play(worker, episodeSpec(manifest, episode), recorder));
+    return transcriptOf(await engine.play(worker, episodeSpec(worker.manifest, episode), recorder));
   } catch (error) {
     const faulted = !(error instanceof Suspended || isDiskFault(error) || isServiceFault(error));
     if (soFar && (faulted || journal.turns.length > 0)) {

@@ -3,9 +3,8 @@ import { digest } from "../../input/digest.ts";
 import { InputError } from "../../input/input-error.ts";
 import { perRole } from "../../model/roles.ts";
 import { ModelConfig, type ModelSpec } from "../../model/spec.ts";
-import { FORMAT_VERSION, type Manifest } from "../../plan/manifest.ts";
+import { headerOf, type Manifest } from "../../plan/manifest.ts";
 import { RUN_DEFAULTS } from "../../project/config.ts";
-import { VERSION } from "../../version.ts";
 import { modelOf, type RecordedTask, type Recording } from "./recordings.ts";
 import type { Player } from "./results-file.ts";
 
@@ -84,10 +83,7 @@ export function planImport(
   const [judge, otherJudge] = new Set(given.flatMap(({ exported }) => exported?.row.judge_model ?? []));
   const [{ info }] = given;
   const manifest: Manifest = {
-    format: FORMAT_VERSION,
-    duetVersion: VERSION,
-    runId: about.runId,
-    createdAt: new Date().toISOString(),
+    ...headerOf(about.runId),
     configFile: null,
     origin: { kind: "import", files: about.files },
     scenarios: tasks.map(({ scenario }) => scenario),

@@ -2,19 +2,17 @@ import * as z from "zod";
 import type { ChatMessage } from "../../model/chat.ts";
 import {
   type Answer,
-  CacheMark,
+  marked,
   DataUrl,
   type Dialect,
   leftOut,
-  maybe,
+  maybe, Word, Amount, Flag,
   ownTools,
   Schema,
   tokensOf,
   wasCutOff,
 } from "./dialect.ts";
 
-const [Word, Amount, Flag] = [maybe(z.string()), maybe(z.number()), maybe(z.boolean())];
-const marked = { cache_control: CacheMark };
 
 const Part = z.union([
   z.object({ type: z.literal("text"), text: z.string(), ...marked }),

@@ -32,7 +32,9 @@ export const maybe = <Type extends z.ZodType>(type: Type) =>
   z.preprocess((value) => value ?? undefined, type.optional()).optional();
 
 export const Schema = z.looseObject({});
-export const CacheMark = maybe(z.object({ type: z.literal("ephemeral"), ttl: maybe(z.string()) }));
+export const [Word, Amount, Flag] = [maybe(z.string()), maybe(z.number()), maybe(z.boolean())];
+/** A part may be marked for the cache. */
+export const marked = { cache_control: maybe(z.object({ type: z.literal("ephemeral"), ttl: maybe(z.string()) })) };
 /** Content that is in the request itself. The provider would fetch any other address. */
 export const DataUrl = z.string().regex(/^data:[\w/+.-]+;base64,/);
 

@@ -1,10 +1,8 @@
 import * as z from "zod";
 import type { ChatMessage, Part } from "../../model/chat.ts";
 import { assistantMessage } from "../../model/messages.ts";
-import { CacheMark, type Dialect, leftOut, maybe, ownTools, Schema } from "./dialect.ts";
+import { marked, type Dialect, leftOut, maybe, Word, Amount, Flag, ownTools, Schema } from "./dialect.ts";
 
-const [Word, Amount, Flag] = [maybe(z.string()), maybe(z.number()), maybe(z.boolean())];
-const marked = { cache_control: CacheMark };
 
 const blocks = <Block extends z.ZodType>(block: Block) => z.union([z.string(), z.array(block)]);
 const listOf = <Block = never>(content: string | Block[] = []): (Block | z.infer<typeof Text>)[] =>

@@ -2,9 +2,8 @@ import * as z from "zod";
 import type { ChatMessage, Part } from "../../model/chat.ts";
 import { textOf } from "../../model/messages.ts";
 import { ChoiceWord, FunctionTool, JsonSchema } from "./chat.ts";
-import { DataUrl, type Dialect, leftOut, maybe, ownTools } from "./dialect.ts";
+import { DataUrl, type Dialect, leftOut, maybe, Word, Amount, Flag, ownTools } from "./dialect.ts";
 
-const [Word, Amount, Flag] = [maybe(z.string()), maybe(z.number()), maybe(z.boolean())];
 
 const STATELESS = "Nothing is kept at the provider. Set store: false, and send the whole conversation each time.";
 /** Dropped in silence, such a field would leave the model with part of its prompt. */
