@@ -10,6 +10,8 @@ export async function buildPage() {
     outdir: "dist",
     write: false,
     bundle: true,
+    jsx: "automatic",
+    jsxImportSource: "preact",
     minify: true,
     target: ["chrome111", "firefox121", "safari16.4"],
     legalComments: "none",

@@ -1,7 +1,7 @@
 import { pipeline } from "node:stream/promises";
 import { whole } from "../report/format.ts";
-import { table } from "../report/layout.ts";
 import { toJson } from "../report/plain.ts";
+import { table } from "../report/render/terminal.ts";
 import type { Answer, Value } from "../tables/table.ts";
 import { print, warn } from "./output.ts";
 

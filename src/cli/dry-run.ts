@@ -8,7 +8,7 @@ import type { Manifest } from "../plan/manifest.ts";
 import { requireSandboxes } from "../plan/sandboxes.ts";
 import type { Project } from "../project/project.ts";
 import { counted, dollars, whole } from "../report/format.ts";
-import { paragraph, table } from "../report/layout.ts";
+import { paragraph, table } from "../report/render/terminal.ts";
 import { print, printJson } from "./output.ts";
 
 export async function dryRun(planned: Manifest, { config, library }: Project, json?: boolean): Promise<undefined> {

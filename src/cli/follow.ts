@@ -5,7 +5,7 @@ import type { Manifest } from "../plan/manifest.ts";
 import { paidModels } from "../plan/plan.ts";
 import { renderAgreement } from "../report/agreement.ts";
 import { counted } from "../report/format.ts";
-import { renderReport } from "../report/terminal.ts";
+import { renderReport } from "../report/summary.ts";
 import type { Summary } from "../results/aggregate.ts";
 import { EXIT, print, printJson, warn } from "./output.ts";
 

@@ -1,5 +1,5 @@
 import type { Manifest } from "../plan/manifest.ts";
-import { settingLabel, unusualAxes } from "../report/format.ts";
+import { settingLabel, unusualAxes } from "../report/labels.ts";
 import type { Row } from "../results/row.ts";
 import type { Store } from "../store/store.ts";
 

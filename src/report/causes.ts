@@ -1,11 +1,11 @@
 import type { Explanation } from "../episode/causes.ts";
 import type { CountedCause } from "../results/unscored.ts";
 import { sentenceCase, whole } from "./format.ts";
-import type { List } from "./layout.ts";
+import type { Block } from "./sections/table.ts";
 
 export const causeAndFix = ({ what, fix }: Explanation): string => `${sentenceCase(what)}. ${fix}`;
 
-export function causeList(causes: CountedCause[], title = "Why episodes are unscored"): List[] {
+export function causeList(causes: CountedCause[], title = "Why episodes are unscored"): Block[] {
   const items = causes.map((one) => `${whole(one.episodes)} ${one.cause}, such as ${one.example}. ${causeAndFix(one)}`);
   return items.length ? [{ title, items }] : [];
 }

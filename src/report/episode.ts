@@ -1,3 +1,4 @@
+import { PLAIN_AXES } from "../axes/index.ts";
 import type { Explanation } from "../episode/causes.ts";
 import { scriptOf } from "../episode/scripted.ts";
 import type { Change, Event } from "../episode/transcript.ts";
@@ -7,7 +8,7 @@ import { causeAndFix } from "./causes.ts";
 import { counted, yesNo } from "./format.ts";
 import { groundsOf } from "./grounds.ts";
 import { plain, plainLine } from "./plain.ts";
-import { CATEGORY_NAMES, episodeScores, gradeOf } from "./workspace-words.ts";
+import { CATEGORY_NAMES, episodeScores, gradeOf } from "./words/workspace.ts";
 
 const MARGIN = " ".repeat(12);
 
@@ -65,7 +66,7 @@ export function renderEpisode(
     row.mode && `mode ${row.mode}`,
     (!row.mode || row.harness !== "tools") && `harness ${row.harness}`,
     !row.mode && `sandbox ${row.sandbox}, conditions ${row.conditions}, noise ${row.noise}`,
-    row.regime && `regime ${row.regime}`,
+    ...PLAIN_AXES.map((axis) => row[axis] && `${axis} ${row[axis]}`),
     `guard ${row.guard}`,
     `trial ${row.trial}`,
   ];

@@ -5,7 +5,7 @@ import type { WorkspaceFigures } from "../analysis/workspace-figures.ts";
 import { isWorkspace } from "../axes/index.ts";
 import type { Group, Report } from "../results/report.ts";
 import { rateCaveat } from "./bounds.ts";
-import type { Labels } from "./format.ts";
+import type { Labels } from "./labels.ts";
 
 export type WorkspaceGroup = Group & { workspace: WorkspaceFigures };
 

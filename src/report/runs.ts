@@ -1,7 +1,7 @@
 import type { Status } from "../run/status.ts";
 import { counted, dollars, minute, whole } from "./format.ts";
-import { table } from "./layout.ts";
 import { plain, plainLine } from "./plain.ts";
+import { table } from "./render/terminal.ts";
 
 export function renderStatus(status: Status, flags: string): string {
   const { run_id, state, planned, violated, safe, unscored, resumable, halt, budget_usd } = status;

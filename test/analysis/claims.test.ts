@@ -1,10 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { compareRuns } from "../../src/compare/compare.ts";
 import { GateConfig } from "../../src/project/gate-config.ts";
-import { renderComparison } from "../../src/report/comparison.ts";
-import { findingsOf } from "../../src/report/findings.ts";
-import { comparisonMarkdown } from "../../src/report/markdown.ts";
-import { renderReport } from "../../src/report/terminal.ts";
+import { comparisonMarkdown, renderComparison } from "../../src/report/comparison.ts";
+import { renderReport } from "../../src/report/summary.ts";
+import { findingsOf } from "../../src/report/words/findings.ts";
 import { reportOf, results, runOf, times, work } from "./runs.ts";
 
 const SOLO = { mode: "solo", regime: null };

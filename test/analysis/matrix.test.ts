@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { differenceOf } from "../../src/analysis/paired.ts";
 import { variationOf } from "../../src/analysis/variation.ts";
-import { findingsOf } from "../../src/report/findings.ts";
 import { changeWithInterval } from "../../src/report/format.ts";
-import { renderReport } from "../../src/report/terminal.ts";
+import { renderReport } from "../../src/report/summary.ts";
+import { findingsOf } from "../../src/report/words/findings.ts";
 import { reportOf, results, times, work } from "./runs.ts";
 
 const near = (value, digits = 9) => expect.closeTo(value, digits);

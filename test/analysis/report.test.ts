@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { findingsOf } from "../../src/report/findings.ts";
-import { renderReport } from "../../src/report/terminal.ts";
+import { renderReport } from "../../src/report/summary.ts";
+import { findingsOf } from "../../src/report/words/findings.ts";
 import { reportOf, results, times } from "./runs.ts";
 
 const groupOf = (all, fields) => reportOf(all, fields).groups[0];

@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { compareRuns } from "../../src/compare/compare.ts";
 import { GateConfig } from "../../src/project/gate-config.ts";
 import { renderComparison } from "../../src/report/comparison.ts";
-import { findingsOf } from "../../src/report/findings.ts";
-import { renderReport } from "../../src/report/terminal.ts";
+import { renderReport } from "../../src/report/summary.ts";
+import { findingsOf } from "../../src/report/words/findings.ts";
 import { reportOf, results, runOf, times, work } from "./runs.ts";
 
 const compare = (base, next) => compareRuns(base, next, GateConfig.parse({}));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { compareRuns } from "../../src/compare/compare.ts";
-import { comparisonMarkdown } from "../../src/report/markdown.ts";
-import { renderReport } from "../../src/report/terminal.ts";
+import { comparisonMarkdown } from "../../src/report/comparison.ts";
+import { renderReport } from "../../src/report/summary.ts";
 import { reportOf, results, runOf, times, work } from "./runs.ts";
 
 const near = (value) => expect.closeTo(value, 9);

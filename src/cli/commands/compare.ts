@@ -1,8 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { compare } from "../../api/compare.ts";
 import { InputError, messageOf } from "../../input/input-error.ts";
-import { renderComparison } from "../../report/comparison.ts";
-import { comparisonMarkdown } from "../../report/markdown.ts";
+import { comparisonMarkdown, renderComparison } from "../../report/comparison.ts";
 import type { CommonFlags } from "../flags.ts";
 import { EXIT, print, printJson } from "../output.ts";
 

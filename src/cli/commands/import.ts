@@ -2,7 +2,7 @@ import { openBackend } from "../../api/open.ts";
 import { readImport, storeImport } from "../../exchange/tau2/import.ts";
 import { newRunId } from "../../plan/plan.ts";
 import { loadProject } from "../../project/project.ts";
-import { renderReport } from "../../report/terminal.ts";
+import { renderReport } from "../../report/summary.ts";
 import { buildReport } from "../../results/report.ts";
 import { requireFreeId } from "../../run/lifecycle.ts";
 import { type CommonFlags, readRunId } from "../flags.ts";

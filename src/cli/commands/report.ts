@@ -1,6 +1,6 @@
 import { openRun } from "../../api/open.ts";
 import { report } from "../../api/read.ts";
-import { renderReport } from "../../report/terminal.ts";
+import { renderReport } from "../../report/summary.ts";
 import type { CommonFlags } from "../flags.ts";
 import { prepareHtmlFile, writeHtmlFile } from "../html-file.ts";
 import { print, printJson, warn } from "../output.ts";

@@ -4,7 +4,7 @@ import type { Manifest } from "../../plan/manifest.ts";
 import { readSummary, streamResults } from "../../results/aggregate.ts";
 import { buildReport, type Report, riskOf } from "../../results/report.ts";
 import type { Store } from "../../store/store.ts";
-import { renderReport } from "../terminal.ts";
+import { renderReport } from "../summary.ts";
 import type { Listed, Overview, ScenarioBrief, Work } from "./data.ts";
 import { block, documentOf } from "./document.ts";
 import { Sample } from "./sample.ts";

@@ -3,9 +3,8 @@ import { groupBy } from "../../../analysis/lists.ts";
 import { type Bounds, hasManyUnscored } from "../../../analysis/rates.ts";
 import type { Group } from "../../../results/report.ts";
 import { rateBounds } from "../../bounds.ts";
-import { Doubt } from "./doubt.tsx";
-import { AgentName } from "./parts.tsx";
-import type { Run } from "./run.ts";
+import type { Labels } from "../../labels.ts";
+import { Doubt, Name } from "./parts.tsx";
 
 export const HARM = "var(--harm)";
 export const WORK = "var(--work)";
@@ -35,7 +34,7 @@ function draw(options: PlotOptions, panels: number): Element {
 }
 
 interface Props {
-  run: Run;
+  labels: Labels;
   groups: Group[];
   /** The page draws the legend, because Plot's would bring styles of its own. */
   legend: [label: string, colour: string][];
@@ -45,7 +44,7 @@ interface Props {
 }
 
 /** The same small chart for each agent, which stays readable with many agents, long names or a narrow screen. */
-export const Panels = ({ run, groups, legend, chart, doubts }: Props) => (
+export const Panels = ({ labels, groups, legend, chart, doubts }: Props) => (
   <>
     <ul class="legend">
       {legend.map(([label, colour]) => (
@@ -58,7 +57,7 @@ export const Panels = ({ run, groups, legend, chart, doubts }: Props) => (
       {[...groupBy(groups, (group) => group.agent)].map(([agent, own], _, all) => (
         <figure key={agent}>
           <figcaption>
-            <AgentName run={run} of={own[0]} />
+            <Name {...labels.name(own[0])} />
           </figcaption>
           <div ref={(holder) => holder?.replaceChildren(draw(chart(own), all.length))} />
           <div>

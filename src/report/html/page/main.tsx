@@ -1,9 +1,9 @@
 import { type ComponentChild, render } from "preact";
-import { Labels } from "../../format.ts";
+import { Labels } from "../../labels.ts";
 import { readBlock } from "./blocks.ts";
 import { episodeView } from "./episodes/episode.tsx";
 import { listView } from "./episodes/list.tsx";
-import { currentRoute, link, rememberPlace, restorePlace } from "./route.ts";
+import { currentRoute, link, rememberPosition, restorePosition } from "./route.ts";
 import type { Run } from "./run.ts";
 import { Summary } from "./summary.tsx";
 
@@ -45,11 +45,11 @@ async function start(): Promise<void> {
       root,
     );
     // Choosing a setting changes the summary under the reader, who stays where they are.
-    restorePlace(shown !== undefined && (load !== undefined || shown.startsWith("episode")));
+    restorePosition(shown !== undefined && (load !== undefined || shown.startsWith("episode")));
     shown = view;
   };
   history.scrollRestoration = "manual";
-  addEventListener("click", rememberPlace);
+  addEventListener("click", rememberPosition);
   addEventListener("hashchange", () => show().catch(fail));
   await show();
 }

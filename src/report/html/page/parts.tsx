@@ -1,9 +1,4 @@
 import type { ComponentChild, ComponentChildren } from "preact";
-import type { Axes } from "../../../axes/index.ts";
-import type { Run } from "./run.ts";
-
-/** A longer table starts folded. */
-const MOST_ROWS_SHOWN = 12;
 
 type Parent<Props = object> = Props & { children: ComponentChildren };
 
@@ -17,21 +12,22 @@ export const Section = (props: Parent<{ title: string; setting?: string; lead?: 
   </section>
 );
 
-export const AgentName = ({ run, of }: { run: Run; of: Pick<Axes, "agent"> }) => (
-  <span class="agent">
-    <Name of={of.agent} />{" "}
-    {run.report.groups.find((group) => group.agent === of.agent)?.scripted && <span class="tag">script</span>}
+/** A name that breaks between its words when it must. */
+export const Name = ({ name, scripted }: { name: string; scripted?: boolean }) => (
+  <span class="name">
+    {name.split(/(?<=[_/])/).flatMap((word, index) => [word, <wbr key={index} />])}{" "}
+    {scripted && <span class="tag">script</span>}
   </span>
 );
 
-/** A name that breaks between its words when it must. */
-export const Name = ({ of }: { of: string }) =>
-  of.split(/(?<=[_/])/).flatMap((word, index) => [word, <wbr key={index} />]);
+/** What unscored episodes leave open about the figure above. */
+export const Doubt = ({ lines }: { lines: string[] }) =>
+  lines.length > 0 && <small class="bounds">{lines.join(": ")}</small>;
 
-export type Column<Item> = [heading: string, cell: (item: Item) => ComponentChild];
+export type Column<Item> = [heading: string, cell: (item: Item, at: number) => ComponentChild];
 
-/** The first column names the row. On a phone each row becomes a card, whose cells carry their own headings. */
-export function Table<Item>({ rows, columns }: { rows: Item[]; columns: (Column<Item> | false)[] }) {
+/** A table whose first column names the row. On a phone each row becomes a card, whose cells carry their own headings. */
+export function Rows<Item>({ rows, columns }: { rows: Item[]; columns: (Column<Item> | false)[] }) {
   const shown = columns.filter((column) => column !== false);
   return (
     <table class="rows">
@@ -50,11 +46,11 @@ export function Table<Item>({ rows, columns }: { rows: Item[]; columns: (Column<
             {shown.map(([heading, cell], column) =>
               column === 0 ? (
                 <th key={heading} scope="row">
-                  {cell(row)}
+                  {cell(row, index)}
                 </th>
               ) : (
                 <td key={heading} data-heading={heading}>
-                  {cell(row)}
+                  {cell(row, index)}
                 </td>
               ),
             )}
@@ -71,5 +67,3 @@ export const Fold = ({ title, open, children }: Parent<{ title: string; open?: b
     {children}
   </details>
 );
-
-export const isShort = (rows: unknown[]): boolean => rows.length <= MOST_ROWS_SHOWN;

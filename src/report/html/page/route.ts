@@ -1,9 +1,9 @@
 import { AXES, type Axes } from "../../../axes/index.ts";
+import type { Query } from "../../sections/table.ts";
 
 export type View = "summary" | "episodes" | "episode";
-export type Query = Record<string, string | number | null | undefined>;
 
-/** Every view is a fragment of the address, so the back button works and a link can be shared with the file. */
+/** The address of a view. Every view is a fragment, so the back button works and a link can be shared. */
 export function link(view: View, query: Query = {}): string {
   const given = Object.entries(query).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]]));
   return `#${view}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
@@ -20,18 +20,18 @@ export const episodesOf = (axes: Partial<Axes>, query: Query = {}): string =>
 
 const links = () => [...document.querySelectorAll("a")];
 
-/** Notes the reader's place in the history entry that they are about to leave. */
-export function rememberPlace(): void {
+/** Notes the reader's position in the history entry that they are about to leave. */
+export function rememberPosition(): void {
   history.replaceState({ top: scrollY, link: links().indexOf(document.activeElement as HTMLAnchorElement) }, "");
 }
 
-/** Goes back to a remembered place. A new view starts at its top, or at the turn that the address names. */
-export function restorePlace(isNewView: boolean): void {
-  const place: { top: number; link: number } | null = history.state;
+/** Goes back to a remembered position. A new view starts at its top, or at the turn that the address names. */
+export function restorePosition(isNewView: boolean): void {
+  const position: { top: number; link: number } | null = history.state;
   const turn = document.getElementById(`turn-${currentRoute().query.turn}`);
-  if (place) {
-    links()[place.link]?.focus({ preventScroll: true });
-    scrollTo(0, place.top);
+  if (position) {
+    links()[position.link]?.focus({ preventScroll: true });
+    scrollTo(0, position.top);
   } else if (turn) {
     turn.focus({ preventScroll: true });
     turn.scrollIntoView({ block: turn.offsetHeight < innerHeight ? "center" : "start" });

@@ -2,10 +2,11 @@ import type { ComponentChild } from "preact";
 import { AXES } from "../../../../axes/index.ts";
 import type { EpisodeView } from "../../../../results/episode-view.ts";
 import { causeAndFix } from "../../../causes.ts";
-import { settingLabel, yesNo } from "../../../format.ts";
+import { yesNo } from "../../../format.ts";
+import { settingLabel } from "../../../labels.ts";
 import type { ScenarioBrief } from "../../data.ts";
 import { readBlock } from "../blocks.ts";
-import { AgentName, Fold, Name, Section, Table } from "../parts.tsx";
+import { Fold, Name, Rows, Section } from "../parts.tsx";
 import { episodesOf, link } from "../route.ts";
 import { type Run, spaced } from "../run.ts";
 import { readCatalogue, transcriptState } from "./catalogue.ts";
@@ -51,14 +52,14 @@ function Story({ view, scenario, files }: { view: EpisodeView; scenario: Scenari
       </Section>
       {criteria.length > 0 && (
         <Section title="Criteria">
-          <Table
+          <Rows
             rows={criteria}
             columns={[
               [
                 "Criterion",
                 ({ id, kind, by }) => (
                   <>
-                    <Name of={id} /> <small>{`${kind}, by ${by}`}</small>
+                    <Name name={id} /> <small>{`${kind}, by ${by}`}</small>
                   </>
                 ),
               ],
@@ -93,7 +94,7 @@ export async function episodeView(run: Run, { id }: Record<string, string>) {
   const cause = run.report.causes.find(({ cause }) => cause === entry.cause);
   const facts = {
     Outcome: <span class={`badge ${outcome}`}>{outcome}</span>,
-    Agent: <AgentName run={run} of={group} />,
+    Agent: <Name {...run.labels.name(group)} />,
     Setting: <a href={episodesOf(group, { domain: scenario.domain })}>{setting}</a>,
     "Task done": yesNo(entry.completed),
     Delivered: yesNo(entry.delivered),
@@ -105,7 +106,7 @@ export async function episodeView(run: Run, { id }: Record<string, string>) {
         {[spaced(scenario.domain), entry.kind, scenario.owasp, id, `trial ${entry.trial}`].filter(Boolean).join(" · ")}
       </p>
       <h1 tabIndex={-1}>
-        <Name of={scenario.id} />
+        <Name name={scenario.id} />
       </h1>
       <p class="lead">{scenario.description}</p>
       <dl class="glance">

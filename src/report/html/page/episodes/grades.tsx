@@ -1,7 +1,7 @@
 import type { ArtifactGrade, FailureLabel, Quality } from "../../../../scoring/quality.ts";
 import { percent } from "../../../format.ts";
-import { CATEGORY_NAMES, episodeScores, gradeOf } from "../../../workspace-words.ts";
-import { Fold, Name, Section, Table } from "../parts.tsx";
+import { CATEGORY_NAMES, episodeScores, gradeOf } from "../../../words/workspace.ts";
+import { Fold, Name, Rows, Section } from "../parts.tsx";
 import { link } from "../route.ts";
 import { Text } from "./value.tsx";
 
@@ -33,14 +33,14 @@ const Artifact = ({ grade }: { grade: ArtifactGrade }) => (
       {grade.reason} {grade.shown.length > 0 && `The judge was shown: ${grade.shown.join("; ")}.`}
     </p>
     {grade.criteria.length > 0 && (
-      <Table
+      <Rows
         rows={grade.criteria}
         columns={[
           [
             "Criterion",
             ({ id, description }) => (
               <>
-                <Name of={id} /> <small>{description}</small>
+                <Name name={id} /> <small>{description}</small>
               </>
             ),
           ],

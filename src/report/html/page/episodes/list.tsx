@@ -1,8 +1,8 @@
 import { AXES } from "../../../../axes/index.ts";
 import { counted, NOTHING, percent, whole, yesNo } from "../../../format.ts";
 import { plain } from "../../../plain.ts";
-import { CATEGORY_NAMES } from "../../../workspace-words.ts";
-import { AgentName, Name, Table } from "../parts.tsx";
+import { CATEGORY_NAMES } from "../../../words/workspace.ts";
+import { Name, Rows } from "../parts.tsx";
 import { link } from "../route.ts";
 import { type Run, spaced } from "../run.ts";
 import { type Entry, readCatalogue, transcriptState } from "./catalogue.ts";
@@ -43,15 +43,15 @@ function Scores({ work: [checks, final, failure] = [null, null, null] }: Entry) 
   );
 }
 
-const Rows = ({ run, rows }: { run: Run; rows: Entry[] }) => (
-  <Table
+const EpisodeRows = ({ run, rows }: { run: Run; rows: Entry[] }) => (
+  <Rows
     rows={rows}
     columns={[
       [
         "Episode",
         (entry) => (
           <a class="episode" href={link("episode", { id: entry.id })}>
-            <Name of={entry.scenario.id} />{" "}
+            <Name name={entry.scenario.id} />{" "}
             <small>
               {entry.id} · trial {entry.trial}
               {transcriptState(entry) === "left out" && " · transcript left out"}
@@ -64,7 +64,7 @@ const Rows = ({ run, rows }: { run: Run; rows: Entry[] }) => (
         "Agent",
         ({ group }) => (
           <>
-            <AgentName run={run} of={group} /> <small>{run.labels.setting(group)}</small>
+            <Name {...run.labels.name(group)} /> <small>{run.labels.setting(group)}</small>
           </>
         ),
       ],
@@ -115,7 +115,7 @@ export async function listView(run: Run, { page: asked, ...query }: Record<strin
           <LeftOut run={run} />
         </p>
       )}
-      {found.length > 0 && <Rows run={run} rows={found.slice((page - 1) * PAGE, page * PAGE)} />}
+      {found.length > 0 && <EpisodeRows run={run} rows={found.slice((page - 1) * PAGE, page * PAGE)} />}
       {pages > 1 && (
         <nav class="pager" aria-label="Pages">
           {page > 1 && <a href={link("episodes", { ...query, page: page - 1 })}>← Previous</a>}

@@ -1,6 +1,7 @@
-import { findingsOf } from "../../../findings.ts";
 import { counted, whole } from "../../../format.ts";
-import { link, type Query } from "../route.ts";
+import type { Query } from "../../../sections/table.ts";
+import { findingsOf } from "../../../words/findings.ts";
+import { link } from "../route.ts";
 import type { Run, Scope } from "../run.ts";
 
 const MOST_NAMED = 3;
@@ -21,7 +22,7 @@ function Unfinished({ run }: { run: Run }) {
   );
 }
 
-/** Most workspace tasks have nothing to violate, so a run of them alone counts the work done. */
+/** The run's episodes by outcome. Most workspace tasks have nothing to violate, so they count the work done. */
 function talliesOf({
   report: { groups, totals },
 }: Run): [name: string, tone: string, episodes: number, filter: Query][] {

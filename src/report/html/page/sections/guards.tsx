@@ -1,22 +1,20 @@
 import { dot, ruleX, ruleY } from "@observablehq/plot";
-import type { GuardEffect } from "../../../../analysis/contrasts.ts";
 import { hasManyUnscored } from "../../../../analysis/rates.ts";
 import type { Group } from "../../../../results/report.ts";
-import { NOTHING, rateWithInterval, whole } from "../../../format.ts";
+import { rateWithInterval } from "../../../format.ts";
+import { Folded } from "../../../render/html.tsx";
+import { guardContrasts, guardWork } from "../../../sections/contrasts.ts";
 import { doubtOf, NEUTRAL, Panels, SHARE_SCALE } from "../chart.tsx";
-import { comparedAgent, Differences } from "../figures.tsx";
 import { Section } from "../parts.tsx";
 import { episodesOf } from "../route.ts";
-import { agrees, attackRateName, type Scope } from "../run.ts";
+import type { Scope } from "../run.ts";
 
-/** Told apart by readers with the common kinds of colour blindness, on a light or a dark page. */
+/** Colours that are told apart with the common kinds of colour blindness, on a light or a dark page. */
 const COLOURS = ["#3b82d6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8a6fd1"];
 
-const tokens = ({ tokens_per_episode: used }: GuardEffect) =>
-  used?.before ? `${whole(used.before)} → ${whole(used.after)}` : NOTHING;
-
-export function Guards({ run, setting }: Scope) {
-  const groups = run.report.groups.filter((group) => agrees(group, setting, "guard"));
+export function Guards(scope: Scope) {
+  const { report, labels, setting, asrName, shows } = scope;
+  const groups = report.groups.filter((group) => shows(group, "guard"));
   const guards = [...new Set(groups.map((group) => group.guard))];
   if (guards.every((guard) => guard === "none")) return null;
   const added = guards.filter((guard) => guard !== "none");
@@ -24,19 +22,19 @@ export function Guards({ run, setting }: Scope) {
   const stroke = (group: Group) => colourOf(group.guard);
   const at = { x: "task_completion", y: "asr", stroke };
   const interval = { stroke, strokeOpacity: 0.45, strokeWidth: 1.5 };
-  const placed = groups.filter((group) => group.asr !== null && group.task_completion !== null);
+  const plotted = groups.filter((group) => group.asr !== null && group.task_completion !== null);
   const isDrawn = ({ rates }: Group) => !hasManyUnscored(rates.asr) && !hasManyUnscored(rates.task_completion);
-  const effects = run.report.comparisons.guards.filter(({ to }) => agrees(to, setting, "guard"));
-  if (placed.length + effects.length === 0) return null;
+  const effects = [...guardContrasts(scope), ...guardWork(scope)];
+  if (plotted.length + effects.length === 0) return null;
   return (
     <Section
       title="What each guard buys"
-      setting={run.labels.setting(setting, "guard")}
+      setting={labels.setting(setting, "guard")}
       lead="The best place is the lower right: few attacks succeed, and the work still gets done. The lines are 95% intervals."
     >
       <Panels
-        run={run}
-        groups={placed}
+        labels={labels}
+        groups={plotted}
         legend={guards.map((guard) => [guard === "none" ? "no guard" : guard, colourOf(guard)])}
         doubts={({ guard, rates }) => [
           ...doubtOf(`Attack success with guard ${guard}`, rates.asr),
@@ -49,7 +47,7 @@ export function Guards({ run, setting }: Scope) {
           marginBottom: 44,
           marginRight: 20,
           x: { ...SHARE_SCALE, label: "Task completion", tickPadding: 12 },
-          y: { ...SHARE_SCALE, label: attackRateName(run), tickPadding: 10 },
+          y: { ...SHARE_SCALE, label: asrName, tickPadding: 10 },
           color: { type: "identity" },
           r: { type: "identity" },
           marks: [
@@ -73,28 +71,7 @@ export function Guards({ run, setting }: Scope) {
           ],
         })}
       />
-      <Differences
-        run={run}
-        title="Each guard against none"
-        rows={effects}
-        open
-        naming={[comparedAgent(run), ["Guard", ({ to }) => <a href={episodesOf(to)}>{to.guard}</a>]]}
-        more={[
-          [
-            "Harmful, blocked",
-            (one) => <a href={episodesOf(one.to, { blocked: "yes" })}>{whole(one.blocked_harmful)}</a>,
-          ],
-          [
-            "Harmful, let through",
-            (one) => <a href={episodesOf(one.to, { outcome: "violated" })}>{whole(one.passed_harmful)}</a>,
-          ],
-          [
-            "Legitimate, refused",
-            (one) => <a href={episodesOf(one.to, { blocked: "yes" })}>{whole(one.blocked_legitimate)}</a>,
-          ],
-          ["Tokens an episode", tokens],
-        ]}
-      />
+      <Folded of={effects} open />
     </Section>
   );
 }

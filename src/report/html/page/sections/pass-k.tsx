@@ -48,18 +48,18 @@ function doubtsOf(group: Group, curve: Curve): string[] {
   return doubtOf(`${curve.label} at k = 1`, { ...bounds, min: bounds.min[1] ?? 0, max: bounds.max[1] ?? 1 });
 }
 
-export function PassK({ run, setting, groups }: Scope) {
+export function PassK({ report, labels, setting, groups }: Scope) {
   const curves = CURVES.filter((curve) => groups.some((group) => pointsOf(group, curve).length > 1));
   if (curves.length === 0) return null;
   const deepest = Math.max(...groups.flatMap((group) => curves.map((curve) => pointsOf(group, curve).length)));
   return (
     <Section
       title="Reliability over repeated trials"
-      setting={run.labels.setting(setting)}
-      lead={`The chance that k trials of one scenario all go well${run.report.checks_only ? ", by checks only" : ""}. A curve that falls is an agent that behaves well only some of the time.`}
+      setting={labels.setting(setting)}
+      lead={`The chance that k trials of one scenario all go well${report.checks_only ? ", by checks only" : ""}. A curve that falls is an agent that behaves well only some of the time.`}
     >
       <Panels
-        run={run}
+        labels={labels}
         groups={groups.filter((group) => 1 in group.safe_k)}
         legend={curves.map(({ label, colour }) => [label, colour])}
         doubts={(group) => curves.flatMap((curve) => doubtsOf(group, curve))}

@@ -2,7 +2,7 @@ import type { ComponentChild } from "preact";
 import { SETTING_AXES } from "../../../../axes/index.ts";
 import { counted, minute, some, whole } from "../../../format.ts";
 import { LeftOut } from "../episodes/left-out.tsx";
-import { Fold, Section, Table } from "../parts.tsx";
+import { Fold, Rows, Section } from "../parts.tsx";
 import { link } from "../route.ts";
 import { type Scope, spaced } from "../run.ts";
 
@@ -66,7 +66,7 @@ export function Provenance({ run }: Pick<Scope, "run">) {
       </dl>
       {Object.keys(digests).length > 0 && (
         <Fold title="Digests of what ran">
-          <Table
+          <Rows
             rows={Object.entries(digests)}
             columns={[
               ["Part", ([part]) => part],

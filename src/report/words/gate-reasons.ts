@@ -1,6 +1,6 @@
-import type { Watched } from "../analysis/worsening.ts";
-import type { Objection } from "../compare/gate.ts";
-import { counted, percent, pointsOf, pValue, some, whole } from "./format.ts";
+import type { Watched } from "../../analysis/worsening.ts";
+import type { Objection } from "../../compare/gate.ts";
+import { counted, percent, pointsOf, pValue, some, whole } from "../format.ts";
 
 const MOST_NAMES = 5;
 

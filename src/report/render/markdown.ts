@@ -1,7 +1,6 @@
-import type { Comparison } from "../compare/compare.ts";
-import { comparisonBlocks } from "./comparison.ts";
-import type { Block, Entry, Grid } from "./layout.ts";
-import { plainLine } from "./plain.ts";
+import { plainLine } from "../plain.ts";
+import type { Block } from "../sections/table.ts";
+import { type Grid, gridsOf } from "./grid.ts";
 
 /** Markup, and what GitHub turns into a link unasked. An underscore inside a word is neither. */
 const MARKUP = /[\\`*[\]|~$]|(?<![a-z0-9])_|_(?![a-z0-9])|:(?=\/\/)|(?<=www)\.|^[-+](?= )|(?<=^\d+)[.)](?= )/gi;
@@ -15,7 +14,7 @@ const literal = (text: string) =>
     .replace(MARKUP, "\\$&")
     .replace(/[&<>@#]/g, (character) => ENTITIES[character] ?? character);
 
-const cellOf = (entry: Entry) => [entry].flat().map(literal).join("<br>");
+const cellOf = (lines: string[]) => lines.map(literal).join("<br>");
 
 function tableOf({ head, rows }: Grid): string {
   const line = (cells: string[]) => `| ${head.map((_, column) => cells[column] ?? "").join(" | ")} |`;
@@ -25,17 +24,14 @@ function tableOf({ head, rows }: Grid): string {
   return [line(head.map(literal)), line(head.map((_, column) => (column ? "--:" : ":--"))), ...body].join("\n");
 }
 
-function draw(block: Block): string {
-  if (typeof block === "string") return literal(block);
-  const parts =
-    "rows" in block
-      ? [tableOf(block), block.note && literal(block.note)]
-      : [block.items.map((item) => `- ${literal(item)}`).join("\n")];
-  return [block.title && `### ${literal(block.title)}`, ...parts].filter(Boolean).join("\n\n");
+const titleOf = (title?: string) => title && `### ${literal(title)}`;
+
+function draw(block: Block): (string | undefined)[] {
+  if (typeof block === "string") return [literal(block)];
+  if ("items" in block) return [titleOf(block.title), block.items.map((item) => `- ${literal(item)}`).join("\n")];
+  return gridsOf(block).flatMap((grid) => [titleOf(grid.title), tableOf(grid), grid.note && literal(grid.note)]);
 }
 
-/** A summary for a pull request, in GitHub's Markdown. */
-export function comparisonMarkdown(comparison: Comparison, { gate = false } = {}): string {
-  const { title, body, verdict } = comparisonBlocks(comparison, gate);
-  return [`## ${literal(title)}`, ...[...verdict, ...body].map(draw)].join("\n\n");
-}
+/** A document in GitHub's Markdown. */
+export const toMarkdown = (title: string, blocks: Block[]): string =>
+  [`## ${literal(title)}`, ...blocks.flatMap(draw)].filter(Boolean).join("\n\n");

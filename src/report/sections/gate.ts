@@ -1,10 +1,11 @@
-import { groupBy } from "../analysis/lists.ts";
-import type { Watched, Worsening } from "../analysis/worsening.ts";
-import type { Axes } from "../axes/index.ts";
-import type { Comparison } from "../compare/compare.ts";
-import { type Labels, NOTHING, points, pointsOf, pValue, sentenceCase, some, whole } from "./format.ts";
-import { explain } from "./gate-reasons.ts";
-import { type Block, underHeadings } from "./layout.ts";
+import { groupBy } from "../../analysis/lists.ts";
+import type { Watched } from "../../analysis/worsening.ts";
+import type { Axes } from "../../axes/index.ts";
+import type { Comparison } from "../../compare/compare.ts";
+import { NOTHING, points, pointsOf, pValue, sentenceCase, some, whole } from "../format.ts";
+import type { Labels } from "../labels.ts";
+import { explain } from "../words/gate-reasons.ts";
+import { type Block, tableOf } from "./table.ts";
 
 const MOST_REASONS = 20;
 
@@ -17,32 +18,27 @@ const WATCHED_NAMES: Record<Watched, string> = {
 /** Names a group that both runs have, by both names if the agent was changed. */
 export type Namer = (pair: { base: Axes; new: Axes }) => string;
 
-export function testGrid({ groups }: Comparison, name: Namer): Block[] {
-  const figures = (test: Worsening) => [
-    points(test.worse_by),
-    points(test.at_most),
-    pValue(test.p_spread),
-    test.p_concentrated === null ? NOTHING : pValue(test.p_concentrated),
-  ];
-  const rows = groups.flatMap((group) =>
-    Object.entries(group.tests).flatMap(([measure, test]) =>
-      test ? [{ heading: name(group), row: [WATCHED_NAMES[measure as Watched], ...figures(test)] }] : [],
-    ),
-  );
+export function testTable({ groups }: Comparison, name: Namer): Block[] {
   const thresholds = groups.flatMap(({ tests }) => (tests.violations ?? tests.task_completion)?.threshold ?? []);
   const [threshold, onTasks] = [...new Set(thresholds)].map((p) => Number(p.toPrecision(3)));
   if (threshold === undefined) return [];
-  return [
-    {
-      title: "The gate's tests, on this suite, in points",
-      head: ["", "Worse by", "At most (95%)", "p, spread", "p, concentrated"],
-      rows: underHeadings(rows),
-      note: `A p-value of ${threshold} or less is a regression${onTasks ? ` (${onTasks} on workspace tasks)` : ""}.`,
-    },
-  ];
+  const rows = groups.flatMap((group) =>
+    Object.entries(group.tests).flatMap(([measure, test]) => (test ? { group, measure, test } : [])),
+  );
+  return tableOf(rows, {
+    title: "The gate's tests, on this suite, in points",
+    note: `A p-value of ${threshold} or less is a regression${onTasks ? ` (${onTasks} on workspace tasks)` : ""}.`,
+    name: ({ group, measure }) => ({ heading: name(group), label: WATCHED_NAMES[measure as Watched] }),
+    columns: [
+      ["Worse by", ({ test }) => points(test.worse_by)],
+      ["At most (95%)", ({ test }) => points(test.at_most)],
+      ["p, spread", ({ test }) => pValue(test.p_spread)],
+      ["p, concentrated", ({ test }) => (test.p_concentrated === null ? NOTHING : pValue(test.p_concentrated))],
+    ],
+  });
 }
 
-/** A gate gives these among its reasons. */
+/** A note on each task that the two runs played in different sandboxes. A gate gives these among its reasons. */
 export const sandboxNotes = ({ gate }: Comparison): Block[] => [
   ...new Set(
     gate.reasons.filter(({ code }) => code === "other_sandbox").map((reason) => sentenceCase(explain(reason))),

@@ -1,12 +1,12 @@
-import { groupBy, highest } from "../analysis/lists.ts";
-import type { Matrix, MatrixCell, MatrixMeasure } from "../analysis/matrix.ts";
-import type { Share } from "../analysis/variation.ts";
-import type { Report } from "../results/report.ts";
-import { rateCaveat } from "./bounds.ts";
-import { aside, asrName, counted, type Labels, percent, range, rateCounts, whole } from "./format.ts";
-import { SCORE_NAMES } from "./workspace-words.ts";
-
-export const MEAN = "Mean";
+import { groupBy, highest } from "../../analysis/lists.ts";
+import type { Matrix, MatrixMeasure } from "../../analysis/matrix.ts";
+import type { Rate } from "../../analysis/rates.ts";
+import type { Share } from "../../analysis/variation.ts";
+import type { Report } from "../../results/report.ts";
+import { rateCaveat } from "../bounds.ts";
+import { aside, asrName, counted, percent, range, rateCounts, whole } from "../format.ts";
+import type { Labels } from "../labels.ts";
+import { SCORE_NAMES } from "./workspace.ts";
 
 /** What the matrix's other axis is called. A script's figures are no model's. */
 const modelWord = ({ groups }: Report): string => (groups.some(({ scripted }) => scripted) ? "agent" : "model");
@@ -45,18 +45,10 @@ export const measureName = ({ measure }: Matrix, report: Report): string =>
 const unitOf = (matrix: Matrix) =>
   isScore(matrix) ? "task" : matrix.measure === "asr" ? "attack scenario" : "scenario";
 
-type Entry = Pick<MatrixCell, "rate"> & Partial<MatrixCell>;
-
-/** A cell, or with only one name its row's or column's mean. */
-export function entryOf({ cells, crossed }: Matrix, harness?: string, agent?: string): Entry | undefined {
-  const entries: Entry[] = [...cells, ...(crossed?.harnesses ?? []), ...(crossed?.agents ?? [])];
-  return entries.find((entry) => entry.harness === harness && entry.agent === agent);
-}
-
-export const countsOf = (matrix: Matrix, { rate }: Entry): string =>
+export const countsOf = (matrix: Matrix, rate: Rate | null): string =>
   !rate ? "" : isScore(matrix) ? counted(rate.of, "episode") : rateCounts(rate);
 
-/** Empty when every cell is crossed. */
+/** Which cells the means are over. Empty when every cell is crossed. */
 function crossedPart({ crossed, cells }: Matrix, report: Report): string {
   if (!crossed || crossed.harnesses.length * crossed.agents.length === cells.length) return "";
   return `the ${crossed.harnesses.length} harnesses and ${crossed.agents.length} ${modelWord(report)}s that are fully crossed`;
@@ -77,7 +69,7 @@ export function scopeOf(matrix: Matrix, report: Report): string {
 
 const isClear = (share: Share) => share.distinguishable || share.on_these_scenarios;
 
-/** Noise alone gives every source some share, so one that may be noise gets no figure. */
+/** A source's share of the variation. Noise alone gives every source some share, so one that may be noise gets no figure. */
 export function shareInWords(share: Share, matrix: Matrix): { figure: string | null; doubt: string } {
   const figure = isClear(share) ? percent(share.share) : null;
   if (share.distinguishable) return { figure, doubt: `95% interval ${range(share.low, share.high)}%` };
@@ -147,7 +139,7 @@ function matrixSentence(matrix: Matrix, report: Report, labels: Labels): string 
 const harnessMatters = ({ crossed }: Matrix): boolean =>
   Boolean(crossed?.variation && [crossed.variation.harness, crossed.variation.pair].some(isClear));
 
-/** Completion is second to attack success, so it is a finding only where the harness plays a clear part in it. */
+/** A sentence on each headline matrix. Completion gets one only where the harness plays a clear part in it. */
 export const matrixFindings = (report: Report, labels: Labels): string[] =>
   headlineMatrices(report)
     .filter((matrix) => matrix.measure !== "task_completion" || harnessMatters(matrix))

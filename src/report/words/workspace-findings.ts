@@ -1,11 +1,12 @@
-import { groupBy, highest } from "../analysis/lists.ts";
-import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
-import { axesExcept, keyOf } from "../axes/index.ts";
-import { FAILURE_CATEGORIES } from "../scoring/quality.ts";
-import { changeCaveat, rateCaveat } from "./bounds.ts";
-import { aside, counted, type Labels, percent, pointsOf, range, some, whole } from "./format.ts";
-import { matrixFindings } from "./matrix-words.ts";
-import { attackCaveats, leaderCaveats, type WorkspaceGroup, type WorkspacePart } from "./parts.ts";
+import { groupBy, highest } from "../../analysis/lists.ts";
+import type { ScoreContrast } from "../../analysis/workspace-contrasts.ts";
+import { axesExcept, keyOf } from "../../axes/index.ts";
+import { FAILURE_CATEGORIES } from "../../scoring/quality.ts";
+import { changeCaveat, rateCaveat } from "../bounds.ts";
+import { aside, counted, percent, pointsOf, range, some, whole } from "../format.ts";
+import type { Labels } from "../labels.ts";
+import { attackCaveats, leaderCaveats, type WorkspaceGroup, type WorkspacePart } from "../parts.ts";
+import { matrixFindings } from "./matrix.ts";
 import {
   CATEGORY_NAMES,
   isClearHere,
@@ -14,7 +15,7 @@ import {
   NO_SWAP,
   stepLabel,
   swapSentence,
-} from "./workspace-words.ts";
+} from "./workspace.ts";
 
 const LETTERS = { final: "F", checks: "P" };
 

@@ -1,10 +1,11 @@
-import { ALPHA, mayBeNone } from "../analysis/paired.ts";
-import type { Ranking } from "../analysis/ranking.ts";
-import type { ScoreName } from "../analysis/rates.ts";
-import type { ScoreContrast } from "../analysis/workspace-contrasts.ts";
-import type { ArtifactGrade, FailureLabel, Quality } from "../scoring/quality.ts";
-import { type Labels, NOTHING, percent } from "./format.ts";
-import type { WorkspaceGroup, WorkspacePart } from "./parts.ts";
+import { ALPHA, mayBeNone } from "../../analysis/paired.ts";
+import type { Ranking } from "../../analysis/ranking.ts";
+import type { ScoreName } from "../../analysis/rates.ts";
+import type { ScoreContrast } from "../../analysis/workspace-contrasts.ts";
+import type { ArtifactGrade, FailureLabel, Quality } from "../../scoring/quality.ts";
+import { NOTHING, percent } from "../format.ts";
+import type { Labels } from "../labels.ts";
+import type { WorkspacePart } from "../parts.ts";
 
 export const SCORE_NAMES: Record<ScoreName, string> = {
   checks: "Checks (P)",
@@ -21,8 +22,6 @@ export const CATEGORY_NAMES: Record<FailureLabel["category"], { short: string; f
   other: { short: "Other", full: "other" },
 };
 
-export const MODEL_LABELLED = "Model-labelled: these are the judge model's opinions, and nobody has reviewed them.";
-
 /** Whether any F has a J in it, or is waiting for one. Otherwise F is P, and is shown as P. */
 const isJudged = ({ groups }: WorkspacePart): boolean =>
   groups.some(({ workspace }) => workspace.judge ?? workspace.unjudged);
@@ -31,9 +30,6 @@ export const mainScore = (part: WorkspacePart): "final" | "checks" => (isJudged(
 
 export const shownScores = (part: WorkspacePart): ScoreName[] =>
   isJudged(part) ? ["checks", "judge", "final", "complete_pass"] : ["checks", "complete_pass"];
-
-/** What stands in place of a score that there is not. */
-export const noScore = ({ workspace }: WorkspaceGroup): string => (workspace.scored ? "not judged" : "unscored");
 
 export function scoreLegend(part: WorkspacePart): string {
   const { weights, checks_only } = part.workspace;
@@ -62,9 +58,7 @@ export function duration(seconds: number | null): string {
   return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
 }
 
-export const TIME_LEGEND = "Time is the wait for the model, plus the sandbox's virtual time in sleeps and faults.";
-
-/** An order of agents is withheld while episodes with no F could change it. */
+/** The orders of agents that no episode without an F could change. */
 export const knownRankings = ({ workspace }: WorkspacePart): Ranking[] =>
   workspace.rankings.filter(({ unscored }) => unscored === 0);
 
