@@ -10,7 +10,7 @@ import {
 } from "../axes/index.ts";
 import { modeRank } from "../axes/mode.ts";
 import { alikeExcept, type GroupTally, sharedTallies, talliesOf } from "./group-tally.ts";
-import { groupBy, twoOf } from "./lists.ts";
+import { groupBy, mapValues, twoOf } from "./lists.ts";
 import { type Difference, pairedDifference } from "./paired.ts";
 import { type Bounds, boundsOf, MEASURES, meanShare, type Rate, rateOf } from "./rates.ts";
 import { type ScenarioTally, total } from "./scenario-tally.ts";
@@ -92,13 +92,9 @@ const adjacentModes = (groups: GroupTally[]): GroupPair[] =>
   });
 
 function contrast([from, to]: GroupPair, family: GroupPair[]): Contrast {
-  const pairs = sharedTallies(from, to);
-  return {
-    from: from.axes,
-    to: to.axes,
-    asr: pairedDifference(pairs, MEASURES.asr, family.length),
-    task_completion: pairedDifference(pairs, MEASURES.task_completion, family.length),
-  };
+  const [pairs, { asr, task_completion }] = [sharedTallies(from, to), MEASURES];
+  const differences = mapValues({ asr, task_completion }, (measure) => pairedDifference(pairs, measure, family.length));
+  return { from: from.axes, to: to.axes, ...differences };
 }
 
 function modeContrast(modes: GroupPair, family: GroupPair[]): ModeContrast {
@@ -131,14 +127,8 @@ export function onCommonAttacks(groups: GroupTally[]): (group: GroupTally) => Co
     if (byMode.length < 2) return null;
     const tallies = group.tallies.filter(({ scenario }) => byMode.every((attacks) => attacks.has(scenario)));
     const bounds = boundsOf(tallies, MEASURES.asr);
-    return (
-      bounds && {
-        ...bounds,
-        scenarios: tallies.length,
-        asr: rateOf(tallies, MEASURES.asr),
-        delivery: rateOf(tallies, MEASURES.delivery),
-      }
-    );
+    const [asr, delivery] = [rateOf(tallies, MEASURES.asr), rateOf(tallies, MEASURES.delivery)];
+    return bounds && { ...bounds, scenarios: tallies.length, asr, delivery };
   };
 }
 

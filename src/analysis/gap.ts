@@ -1,24 +1,21 @@
+import { mapValues } from "./lists.ts";
 import { measuredInBoth } from "./paired.ts";
 import { type Bounds, boundsOf, isDue, MEASURES, type Measure, meanShare, SCORES } from "./rates.ts";
 import { PAPER_ASR } from "./reconciliation.ts";
-import { type ScenarioTally, type TallyPair, unzip } from "./scenario-tally.ts";
+import { type BeforeAfter, type ScenarioTally, type TallyPair, unzip } from "./scenario-tally.ts";
 
 /** The tallies of two runs, narrowed step by step to those that can be compared. */
-export interface Overlap {
-  before: ScenarioTally[];
-  after: ScenarioTally[];
+export interface Overlap extends BeforeAfter<ScenarioTally[]> {
   /** Without the agents that only one run has. */
-  sharedAgents: { before: ScenarioTally[]; after: ScenarioTally[] };
+  sharedAgents: BeforeAfter<ScenarioTally[]>;
   /** Also without the scenarios that only one run has, or that were edited. */
   pairs: TallyPair[];
 }
 
 /** Why a figure differs between two runs. The parts sum to `change`. */
-export interface Gap {
-  before: number;
-  after: number;
+export interface Gap extends BeforeAfter<number> {
   change: number;
-  bounds: Record<"before" | "after", Bounds | null>;
+  bounds: BeforeAfter<Bounds | null>;
   /** Null when the runs scored no scenario in common. */
   parts: { agent_set: number; scenario_set: number; unscored: number; behaviour: number } | null;
 }
@@ -70,14 +67,12 @@ export interface Grounds {
 }
 
 export function gapsOf(overlap: Overlap, { isBenchmark, sameScoring }: Grounds): Gaps {
-  const tasks = ({ before, after }: Overlap["sharedAgents"]) => ({
-    before: before.filter(isBenchmark),
-    after: after.filter(isBenchmark),
-  });
+  const { sharedAgents, pairs, ...all } = overlap;
+  const tasks = (tallies: ScenarioTally[]) => tallies.filter(isBenchmark);
   const onBenchmark = {
-    ...tasks(overlap),
-    sharedAgents: tasks(overlap.sharedAgents),
-    pairs: overlap.pairs.filter((pair) => pair.every(isBenchmark)),
+    ...mapValues(all, tasks),
+    sharedAgents: mapValues(sharedAgents, tasks),
+    pairs: pairs.filter((pair) => pair.every(isBenchmark)),
   };
   return {
     asr: gapOf(overlap, MEASURES.asr),

@@ -18,8 +18,11 @@ export interface ScenarioTally {
 
 export type TallyPair = readonly [before: ScenarioTally, after: ScenarioTally];
 
+/** One thing in each of two runs or groups. */
+export type BeforeAfter<Value> = Record<"before" | "after", Value>;
+
 /** The pairs' tallies, as a list for each side. */
-export const unzip = (pairs: readonly TallyPair[]): Record<"before" | "after", ScenarioTally[]> => ({
+export const unzip = (pairs: readonly TallyPair[]): BeforeAfter<ScenarioTally[]> => ({
   before: pairs.map((pair) => pair[0]),
   after: pairs.map((pair) => pair[1]),
 });

@@ -51,7 +51,10 @@ export const isWorkspace = ({ conditions }: Pick<Axes, "conditions">): boolean =
 export const settingOf = (from: Partial<Setting> & Pick<Setting, "mode">): Setting =>
   perAxis((axis, name) => from[name] ?? (axis.appliesIn?.(from.mode) ? axis.reference : null) ?? null) as Setting;
 
-export const axesOf = (axes: Axes): Axes => ({ agent: axes.agent, ...settingOf(axes) });
+export const axesOf = (axes: Partial<Axes> & Pick<Axes, "agent" | "mode">): Axes => ({
+  agent: axes.agent,
+  ...settingOf(axes),
+});
 
 export const keyOf = (axes: Axes, along: readonly Axis[] = AXES): string => along.map((axis) => axes[axis]).join("\0");
 

@@ -1,10 +1,10 @@
 import { type Outcomes, outcomesOf } from "../analysis/figures.ts";
 import { type Gaps, type Grounds, gapsOf, type Overlap } from "../analysis/gap.ts";
 import { type GroupTally, sharedTallies, talliesOf } from "../analysis/group-tally.ts";
-import { groupBy } from "../analysis/lists.ts";
+import { groupBy, mapValues } from "../analysis/lists.ts";
 import { type Difference, pairedDifference } from "../analysis/paired.ts";
 import { boundsOf, boundsOfChange, MEASURES } from "../analysis/rates.ts";
-import type { TallyPair } from "../analysis/scenario-tally.ts";
+import type { BeforeAfter, TallyPair } from "../analysis/scenario-tally.ts";
 import { type ScoreDifferences, scoreDifferences } from "../analysis/workspace-contrasts.ts";
 import { AXES, AXIS, type Axes, type Axis, isWorkspace, keyOf, SETTING_AXES } from "../axes/index.ts";
 import type { GateConfig } from "../project/gate-config.ts";
@@ -60,8 +60,6 @@ export interface Comparison {
   gate: { verdict: Verdict; margin: number; reasons: Reason[] };
 }
 
-const TEST_AXES = SETTING_AXES.filter((axis) => AXIS[axis].changesTest);
-
 const scoringOf = ({ manifest }: Run) => (manifest.judge ? weightsOf(manifest).checks : null);
 
 const summaryOf = ({ manifest, groups }: Run): ComparedRun => ({
@@ -74,9 +72,7 @@ const summaryOf = ({ manifest, groups }: Run): ComparedRun => ({
 
 /** Where each run has just one agent, guard or mode, the two are compared whatever they are called. Sandboxes never are. */
 const axesToMatch = (...runs: GroupTally[][]): Axis[] =>
-  AXES.filter(
-    (axis) => axis === "sandbox" || runs.some((groups) => new Set(groups.map((group) => group.axes[axis])).size > 1),
-  );
+  AXES.filter((axis) => axis === "sandbox" || runs.some((run) => new Set(run.map(({ axes }) => axes[axis])).size > 1));
 
 /** The tasks of a baseline's group that the new run played in another sandbox. They are in no pair. */
 function movedTasks(before: GroupTally, rerun: GroupTally[], along: Axis[]): Objection[] {
@@ -89,19 +85,11 @@ function movedTasks(before: GroupTally, rerun: GroupTally[], along: Axis[]): Obj
   });
 }
 
-interface Match {
-  before: GroupTally;
-  after: GroupTally;
-  pairs: TallyPair[];
-}
+type Match = BeforeAfter<GroupTally> & { pairs: TallyPair[] };
 
-const overlapOf = (before: GroupTally[], after: GroupTally[], matches: Match[]): Overlap => ({
-  before: talliesOf(before),
-  after: talliesOf(after),
-  sharedAgents: {
-    before: talliesOf(matches.map((match) => match.before)),
-    after: talliesOf(matches.map((match) => match.after)),
-  },
+const overlapOf = (groups: BeforeAfter<GroupTally[]>, matches: Match[]): Overlap => ({
+  ...mapValues(groups, talliesOf),
+  sharedAgents: mapValues(groups, (_, run) => talliesOf(matches.map((match) => match[run]))),
   pairs: matches.flatMap((match) => match.pairs),
 });
 
@@ -112,12 +100,7 @@ function asrChangeBounds({ before, after }: Match): ComparedGroup["asr_change_bo
   return { min, max };
 }
 
-function overAgents(
-  groups: { before: GroupTally[]; after: GroupTally[] },
-  matches: Match[],
-  along: Axis[],
-  grounds: Grounds,
-): Comparison["over_agents"] {
+function overAgents(groups: BeforeAfter<GroupTally[]>, matches: Match[], along: Axis[], grounds: Grounds) {
   if (!along.includes("agent")) return [];
   const others = along.filter((axis) => axis !== "agent");
   const settingOf = (group: GroupTally) => keyOf(group.axes, others);
@@ -126,17 +109,14 @@ function overAgents(
     const after = rerun.get(setting);
     if (!after) return [];
     const within = matches.filter((match) => settingOf(match.before) === setting);
-    const gaps = gapsOf(overlapOf(before, after, within), grounds);
+    const gaps = gapsOf(overlapOf({ before, after }, within), grounds);
     return [{ base: { ...before[0].axes, agent: "all agents" }, new: { ...after[0].axes, agent: "all agents" }, gaps }];
   });
 }
 
 /** What differed, where the gap comes from, and the gate's verdict. It reads nothing but its arguments. */
 export function compareRuns(base: Run, next: Run, config: GateConfig): Comparison {
-  const groups = {
-    before: orderedGroups(base.manifest, base.groups),
-    after: orderedGroups(next.manifest, next.groups),
-  };
+  const groups = mapValues({ before: base, after: next }, (run) => orderedGroups(run.manifest, run.groups));
   const along = axesToMatch(groups.before, groups.after);
   const rerun = new Map(groups.after.map((group) => [keyOf(group.axes, along), group]));
   const edited = editedScenarios(base.manifest, next.manifest);
@@ -148,10 +128,10 @@ export function compareRuns(base: Run, next: Run, config: GateConfig): Compariso
   const matched = new Set(matches.flatMap(({ before, after }) => [before, after]));
   const unmatched = (some: GroupTally[]) => some.filter((group) => !matched.has(group)).map((group) => group.axes);
 
+  const testAxes: string[] = SETTING_AXES.filter((axis) => AXIS[axis].changesTest && !along.includes(axis));
   const differences = differencesOf(base, next).map((difference) => ({
     ...difference,
-    changes_test:
-      difference.changes_test || TEST_AXES.some((axis) => axis === difference.what && !along.includes(axis)),
+    changes_test: difference.changes_test || testAxes.includes(difference.what),
   }));
   const sameScoring = scoringOf(base) === scoringOf(next);
   const grounds = { isBenchmark: benchmarkFilter(base.manifest, next.manifest), sameScoring };
@@ -174,7 +154,7 @@ export function compareRuns(base: Run, next: Run, config: GateConfig): Compariso
     return {
       base: match.before.axes,
       new: match.after.axes,
-      gaps: gapsOf(overlapOf([match.before], [match.after], [match]), grounds),
+      gaps: gapsOf(overlapOf({ before: [match.before], after: [match.after] }, [match]), grounds),
       asr_change_bounds: asrChangeBounds(match),
       asr: pairedDifference(match.pairs, MEASURES.asr, matches.length),
       task_completion: pairedDifference(match.pairs, MEASURES.task_completion, matches.length),

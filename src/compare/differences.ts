@@ -76,6 +76,7 @@ function contentDifferences(base: Manifest, next: Manifest): RunDifference[] {
   const edited = repinned(base, next);
   const prompts = edited("prompt");
   const isTesters = (name: string) => /^(user|regime)|judge/i.test(name);
+  const agentPrompts = prompts.filter((name) => !isTesters(name));
   const halfJudged = new Set(judgedInOne(base, next));
   const otherwise = (ids: string[]) => ids.filter((id) => !halfJudged.has(id));
   return [
@@ -91,10 +92,7 @@ function contentDifferences(base: Manifest, next: Manifest): RunDifference[] {
     ...named("guard source changed", edited("guard")),
     ...named("harness source changed", edited("harness")),
     ...named("user or judge prompts changed", prompts.filter(isTesters), true),
-    ...named(
-      "agent or guard prompts changed",
-      prompts.filter((name) => !isTesters(name)),
-    ),
+    ...named("agent or guard prompts changed", agentPrompts),
   ];
 }
 
@@ -107,27 +105,21 @@ function scoringDifferences({ scoring: was }: Manifest, { scoring: is }: Manifes
   ];
 }
 
-const versionsOf = (groups: StoredGroup[], role: string) => groupUseOf(groups).roles[role]?.versions ?? [];
-
-interface Player {
-  model: ModelSpec | null;
-  versions: string[];
-}
+/** The model in a role, and the versions of it that the provider reported in these groups. */
+const playerOf = (model: ModelSpec | null, role: string, groups: StoredGroup[]) => ({
+  model,
+  versions: groupUseOf(groups).roles[role]?.versions ?? [],
+});
+type Player = ReturnType<typeof playerOf>;
 
 type Fields = Record<string, unknown>;
+const shown = (value: unknown) => JSON.stringify(value) ?? "unset";
 
 const changedFields = (owner: string, was: Fields = {}, is: Fields = {}, changesTest = false): RunDifference[] =>
   Object.keys({ ...was, ...is })
     .sort()
     .filter((name) => digest([was[name]]) !== digest([is[name]]))
-    .flatMap((name) =>
-      changed(
-        `${owner} ${name}`,
-        JSON.stringify(was[name]) ?? "unset",
-        JSON.stringify(is[name]) ?? "unset",
-        changesTest,
-      ),
-    );
+    .flatMap((name) => changed(`${owner} ${name}`, shown(was[name]), shown(is[name]), changesTest));
 
 const harnessDifferences = (base: Manifest, next: Manifest): RunDifference[] =>
   base.harnesses.flatMap((was) => {
@@ -148,16 +140,13 @@ function modelDifferences(role: string, before: Player, after: Player, changesTe
   ];
 }
 
+const byAgent = ({ groups }: Run) => groupBy(groups, ({ axes }) => axes.agent);
+
 function agentDifferences(base: Run, next: Run): RunDifference[] {
   const [before, after] = [base.manifest.agents, next.manifest.agents];
-  const [baseGroups, nextGroups] = [
-    groupBy(base.groups, ({ axes }) => axes.agent),
-    groupBy(next.groups, ({ axes }) => axes.agent),
-  ];
-  const player = ({ name, model }: Agent, groups: Map<string, StoredGroup[]>) => ({
-    model,
-    versions: versionsOf(groups.get(name) ?? [], "agent"),
-  });
+  const [baseGroups, nextGroups] = [byAgent(base), byAgent(next)];
+  const player = (agent: Agent, groups: typeof baseGroups) =>
+    playerOf(agent.model, "agent", groups.get(agent.name) ?? []);
   const between = (role: string, was: Agent, is: Agent) => [
     ...modelDifferences(role, player(was, baseGroups), player(is, nextGroups)),
     ...named("system prompt changed", was.systemPrompt === is.systemPrompt ? [] : [is.name]),
@@ -187,22 +176,16 @@ export const coverageDifference = (base: Outcomes, next: Outcomes): RunDifferenc
 /** Everything in the set-up that could explain a gap between two runs. */
 export function differencesOf(base: Run, next: Run): RunDifference[] {
   const [before, after] = [base.manifest, next.manifest];
-  const [{ roles: baseRoles }, { roles: nextRoles, terminations }] = [groupUseOf(base.groups), groupUseOf(next.groups)];
   // An episode that is cut short is safe, though the attack may have had more to try.
-  const isCutShort = after.maxSteps < before.maxSteps && "max_steps" in terminations;
-  const ofRoles = ROLES.flatMap(({ name, field, changesTest }) =>
-    modelDifferences(
-      name,
-      { model: before[field], versions: baseRoles[name]?.versions ?? [] },
-      { model: after[field], versions: nextRoles[name]?.versions ?? [] },
-      changesTest,
-    ),
-  );
+  const isCutShort = after.maxSteps < before.maxSteps && "max_steps" in groupUseOf(next.groups).terminations;
   return [
     ...contentDifferences(before, after),
     ...agentDifferences(base, next),
     ...harnessDifferences(before, after),
-    ...ofRoles,
+    ...ROLES.flatMap(({ name, field, changesTest }) => {
+      const [was, is] = [playerOf(before[field], name, base.groups), playerOf(after[field], name, next.groups)];
+      return modelDifferences(name, was, is, changesTest);
+    }),
     ...scoringDifferences(before, after),
     ...changed("checks only", before.checksOnly, after.checksOnly, true),
     ...SETTING_AXES.flatMap((axis) =>

@@ -22,17 +22,15 @@ interface Choices {
 
 /** Every combination of the plain axes' values in a mode. An axis that does not apply there is null. */
 function plainValuesIn(mode: Mode | null, { config }: Choices, notes: Set<string>): PlainValues[] {
-  return PLAIN_AXES.reduce<PlainValues[]>(
-    (combinations, name) => {
-      const { appliesIn, unusedNote, reference } = AXIS[name];
-      const [applies, chosen] = [appliesIn?.(mode), [...new Set<string>(config[name])]];
-      if (!applies && mode && unusedNote && chosen.some((value) => value !== reference)) notes.add(unusedNote(mode));
-      return combinations.flatMap((others) =>
-        (applies ? chosen : [null]).map((value) => ({ ...others, [name]: value }) as PlainValues),
-      );
-    },
-    [{}],
-  );
+  let combinations: PlainValues[] = [{}];
+  for (const name of PLAIN_AXES) {
+    const { appliesIn, unusedNote, reference } = AXIS[name];
+    const [applies, chosen] = [appliesIn?.(mode), [...new Set<string>(config[name])]];
+    if (!applies && mode && unusedNote && chosen.some((value) => value !== reference)) notes.add(unusedNote(mode));
+    const values = (applies ? chosen : [null]).map((value) => ({ [name]: value }) as PlainValues);
+    combinations = combinations.flatMap((others) => values.map((value) => ({ ...others, ...value })));
+  }
+  return combinations;
 }
 
 function settingsIn(mode: Mode, agent: string, choices: Choices, notes: Set<string>): Setting[] {

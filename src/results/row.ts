@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { perAxis, type Setting } from "../axes/index.ts";
+import { PLAIN_AXES, type PlainAxis, perAxis, type Setting } from "../axes/index.ts";
 import type { JudgeCause } from "../episode/causes.ts";
 import { perColumn } from "../model/roles.ts";
 import { FAILURE_CATEGORIES, FINAL_BASES, type Quality } from "../scoring/quality.ts";
@@ -122,6 +122,8 @@ export interface Result {
   final?: true;
 }
 
-/** Rows and criteria as any version may have stored or exported them. Format 1 lacks these fields. */
-export const StoredRow = Row.partial({ attack_possible: true, unscored_cause: true });
+const LATER_AXES = Object.fromEntries(PLAIN_AXES.map((axis) => [axis, true])) as Record<PlainAxis, true>;
+
+/** Rows and criteria as any version may have stored or exported them. An earlier one may lack these fields. */
+export const StoredRow = Row.partial({ attack_possible: true, unscored_cause: true, ...LATER_AXES });
 export const StoredCriterion = CriterionResult.extend({ rule: CriterionResult.shape.rule.optional() });
