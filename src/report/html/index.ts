@@ -1,5 +1,6 @@
 import { keyOf } from "../../axes/index.ts";
 import type { Scenario } from "../../kinds/kind.ts";
+import { ROLES } from "../../model/roles.ts";
 import type { Manifest } from "../../plan/manifest.ts";
 import { readSummary, streamResults } from "../../results/aggregate.ts";
 import { buildReport, type Report, riskOf } from "../../results/report.ts";
@@ -25,12 +26,10 @@ const briefOf = (scenario: Scenario): ScenarioBrief => ({
   attack: scenario.attack,
 });
 
-const modelsOf = ({ agents, user, judge, guardModel }: Manifest): Overview["models"] =>
+const modelsOf = (manifest: Manifest): Overview["models"] =>
   [
-    ...agents.map(({ name, model }) => ({ role: name === model.id ? "agent" : `agent ${name}`, model })),
-    { role: "user", model: user },
-    { role: "judge", model: judge },
-    { role: "guard", model: guardModel },
+    ...manifest.agents.map(({ name, model }) => ({ role: name === model.id ? "agent" : `agent ${name}`, model })),
+    ...ROLES.map(({ name, field }) => ({ role: name, model: manifest[field] })),
   ].flatMap(({ role, model }) => (model ? [{ role, id: model.id, params: model.params }] : []));
 
 async function listEpisodes(store: Store, manifest: Manifest, report: Report) {
