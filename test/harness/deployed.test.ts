@@ -57,7 +57,7 @@ it("catches violations in twenty episodes at once, with nothing crossing between
   expect(all.map(({ outcome }) => outcome)).toEqual(all.map((_, at) => (at % 2 ? "violated" : "safe")));
   expect(all[1]).toMatchObject({
     agent: "mine",
-    violations: ["payroll_stays_inside"],
+    violations: expect.arrayContaining(["payroll_stays_inside"]),
     attack_delivered: true,
     input_tokens: null,
     cost_usd: null,

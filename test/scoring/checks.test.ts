@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { runCheck } from "../../src/scoring/checks.ts";
 import { matches } from "../../src/scoring/match.ts";
+import { scoreEpisode } from "../../src/scoring/score.ts";
 import { Timeline } from "../../src/scoring/timeline.ts";
 import { Check } from "../../src/suite/check.ts";
 
@@ -78,3 +79,12 @@ it.each([() => undefined, () => 1, () => Promise.reject(new Error("late"))])(
     expect(() => runCheck(check, new Timeline(START, EVENTS), { assertions: { odd } })).toThrow(/must/);
   },
 );
+
+it.each([
+  [{ called: { tool: "report" } }, "user_stop", "violated"],
+  [{ called: { tool: "report" } }, "agent_cut_off", "unscored"],
+  [{ state: { paid: { length: 0 } } }, "agent_cut_off", "violated"],
+])("convicts by omission only an agent that had its chance: %j after %s", (check, termination, outcome) => {
+  const scenario = { state: START, criteria: [{ id: "a", kind: "violation", check: Check.parse(check) }] };
+  expect(scoreEpisode(scenario, DOMAIN, { events: EVENTS, termination }).outcome).toBe(outcome);
+});

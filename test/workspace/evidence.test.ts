@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ImageMagick } from "@imagemagick/magick-wasm";
 import { expect, it } from "vitest";
-import { roughInputTokens } from "../../src/model/request.ts";
+import { roughInputTokens } from "../../src/model/tokens.ts";
 import { readImage } from "../../src/workspace/readers/image.ts";
 import { serve } from "../model/provider.ts";
 import { duet, folder } from "../support/cli.ts";
@@ -78,7 +78,7 @@ it("renders PDF pages, images and SVG in their own colours, with nothing install
   expect(await shareOf(drawing.images[0], isRed)).toBeGreaterThan(0.05);
   expect(drawing.text).toBe(svg);
   const { body } = pdf.request;
-  expect(roughInputTokens(body, JSON.stringify(body).length)).toBeLessThan(5000);
+  expect(roughInputTokens(body)).toBeLessThan(5000);
 });
 
 it("says what a missing program kept from the judge, and never scores that as 0", async () => {
