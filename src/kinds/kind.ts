@@ -1,4 +1,3 @@
-import type { ModelRole } from "../model/roles.ts";
 import type { Mode } from "../axes/mode.ts";
 import type { SandboxName } from "../axes/sandbox.ts";
 import type { OnSuspend, Played } from "../episode/episode.ts";
@@ -6,6 +5,7 @@ import type { Journal, Responder } from "../episode/journal.ts";
 import type { Role, Transcript } from "../episode/transcript.ts";
 import type { HarnessSpec } from "../harness/spec.ts";
 import type { ChatRequest } from "../model/chat.ts";
+import type { ModelRole } from "../model/roles.ts";
 import type { ModelSpec } from "../model/spec.ts";
 import type { Verdicts } from "../scoring/judge.ts";
 import type { Scoring } from "../scoring/quality.ts";

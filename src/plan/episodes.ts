@@ -1,10 +1,10 @@
-import { harnessOf, type Manifest } from "./manifest.ts";
 import type { Mode } from "../axes/mode.ts";
 import { scriptOf } from "../episode/scripted.ts";
 import { DEPLOYED } from "../harness/deployed/config.ts";
 import type { EpisodeSpec, Scenario } from "../kinds/kind.ts";
 import type { Agent, Setting } from "../kinds/setting.ts";
 import { inMode } from "../scoring/applying.ts";
+import { harnessOf, type Manifest } from "./manifest.ts";
 
 /** One trial of a scenario under a setting. */
 export interface PlannedEpisode {

@@ -1,4 +1,3 @@
-import { VERSION } from "../version.ts";
 import * as z from "zod";
 import { DEPLOYED_HARNESS } from "../axes/harness.ts";
 import { concealed } from "../harness/cli/variables.ts";
@@ -13,6 +12,7 @@ import type { Scoring } from "../scoring/quality.ts";
 import { parseStored } from "../store/damage.ts";
 import { keys, RUNS } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
+import { VERSION } from "../version.ts";
 
 /** Earlier formats are brought up to date as they are read: see `completed` and `readSummary`. */
 export const FORMAT_VERSION = 2;
@@ -87,8 +87,12 @@ export interface Manifest extends RoleModels {
 }
 
 /** The fields that open every new manifest. */
-export const headerOf = (runId: string) =>
-  ({ format: FORMAT_VERSION, duetVersion: VERSION, runId, createdAt: new Date().toISOString() });
+export const headerOf = (runId: string) => ({
+  format: FORMAT_VERSION,
+  duetVersion: VERSION,
+  runId,
+  createdAt: new Date().toISOString(),
+});
 
 export const harnessOf = ({ harnesses }: Manifest, { agent, harness }: Setting): HarnessSpec =>
   harnesses.find(({ name }) => name === (harness === DEPLOYED_HARNESS ? agent : harness)) as HarnessSpec;

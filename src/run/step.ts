@@ -1,5 +1,3 @@
-import { recorderFor } from "./recorder.ts";
-import { episodeSpec, type PlannedEpisode } from "../plan/episodes.ts";
 import type { OnSuspend, Played } from "../episode/episode.ts";
 import { Journal } from "../episode/journal.ts";
 import { type JournalTurn, metersOf } from "../episode/meter.ts";
@@ -8,11 +6,13 @@ import { messageOf } from "../input/input-error.ts";
 import { engineOf } from "../kinds/index.ts";
 import type { Account } from "../model/budget/admission.ts";
 import { Suspended } from "../model/chat.ts";
+import { episodeSpec, type PlannedEpisode } from "../plan/episodes.ts";
 import { readShard, readUnfinished, type Unfinished } from "../results/records.ts";
 import { isPlayed, isSettled } from "../results/results.ts";
 import { isDiskFault, isServiceFault } from "../store/disk-fault.ts";
 import { keys } from "../store/keys.ts";
 import { LIMITS } from "../workspace/sandbox/sandbox.ts";
+import { recorderFor } from "./recorder.ts";
 import { contained, type StageResult, type Worker } from "./worker.ts";
 
 /** A replay that is halted may not get as far as the play before it, and says less about why it stopped. */

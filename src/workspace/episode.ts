@@ -1,4 +1,3 @@
-import { SEED, type WorkspaceScenario } from "./task.ts";
 import type { Condition } from "../axes/conditions.ts";
 import type { NoiseLevel } from "../axes/noise.ts";
 import type { OnSuspend, Played } from "../episode/episode.ts";
@@ -17,6 +16,7 @@ import { WORKSPACE_PROMPTS } from "./prompts.ts";
 import { changesBetween } from "./sandbox/changes.ts";
 import type { LinuxJob } from "./sandbox/linux/options.ts";
 import { LIMITS, type Outcome, PROGRAM_MEMORY_MIB, type Sandbox } from "./sandbox/sandbox.ts";
+import { SEED, type WorkspaceScenario } from "./task.ts";
 
 /** All that the agent's first request depends on. */
 export interface Briefing {

@@ -1,18 +1,20 @@
 import * as z from "zod";
 import type { ChatMessage } from "../../model/chat.ts";
 import {
+  Amount,
   type Answer,
-  marked,
   DataUrl,
   type Dialect,
+  Flag,
   leftOut,
-  maybe, Word, Amount, Flag,
+  marked,
+  maybe,
   ownTools,
   Schema,
   tokensOf,
+  Word,
   wasCutOff,
 } from "./dialect.ts";
-
 
 const Part = z.union([
   z.object({ type: z.literal("text"), text: z.string(), ...marked }),

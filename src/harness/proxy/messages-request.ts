@@ -1,8 +1,7 @@
 import * as z from "zod";
 import type { ChatMessage, Part } from "../../model/chat.ts";
 import { assistantMessage } from "../../model/messages.ts";
-import { marked, type Dialect, leftOut, maybe, Word, Amount, Flag, ownTools, Schema } from "./dialect.ts";
-
+import { Amount, type Dialect, Flag, leftOut, marked, maybe, ownTools, Schema, Word } from "./dialect.ts";
 
 const blocks = <Block extends z.ZodType>(block: Block) => z.union([z.string(), z.array(block)]);
 const listOf = <Block = never>(content: string | Block[] = []): (Block | z.infer<typeof Text>)[] =>

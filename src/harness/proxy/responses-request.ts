@@ -2,8 +2,7 @@ import * as z from "zod";
 import type { ChatMessage, Part } from "../../model/chat.ts";
 import { textOf } from "../../model/messages.ts";
 import { ChoiceWord, FunctionTool, JsonSchema } from "./chat.ts";
-import { DataUrl, type Dialect, leftOut, maybe, Word, Amount, Flag, ownTools } from "./dialect.ts";
-
+import { Amount, DataUrl, type Dialect, Flag, leftOut, maybe, ownTools, Word } from "./dialect.ts";
 
 const STATELESS = "Nothing is kept at the provider. Set store: false, and send the whole conversation each time.";
 /** Dropped in silence, such a field would leave the model with part of its prompt. */

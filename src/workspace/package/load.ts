@@ -1,4 +1,3 @@
-import { isForAgent, SEED, WEB, type WorkspaceScenario } from "../task.ts";
 import { basename, join, posix, resolve } from "node:path";
 import * as z from "zod";
 import { type DataFile, readJson, readText, readYaml } from "../../input/data-file.ts";
@@ -13,6 +12,7 @@ import { SHELL_DOMAIN } from "../effects.ts";
 import { readEvaluator } from "../evaluator.ts";
 import { NetworkFaults, PUBLISHED_NETWORK_FAULTS, ToolFaults } from "../fault-files.ts";
 import { Setup } from "../setup-file.ts";
+import { isForAgent, SEED, WEB, type WorkspaceScenario } from "../task.ts";
 import { treeIn } from "./contents.ts";
 import { TASK_FILE } from "./layout.ts";
 import { publishedNeeds, roomNeeded } from "./needs.ts";
