@@ -2,7 +2,7 @@ import type { Mode } from "../axes/mode.ts";
 import type { SandboxName } from "../axes/sandbox.ts";
 import type { OnSuspend, Played } from "../episode/episode.ts";
 import type { Journal, Responder } from "../episode/journal.ts";
-import type { Role, Transcript } from "../episode/transcript.ts";
+import type { Role } from "../episode/transcript.ts";
 import type { HarnessSpec } from "../harness/spec.ts";
 import type { ChatRequest } from "../model/chat.ts";
 import type { ModelRole } from "../model/roles.ts";
@@ -16,7 +16,6 @@ import type { Library } from "../suite/library.ts";
 import type { Sourced as SourcedOf } from "../suite/load.ts";
 import type { BaseScenario, SecurityScenario } from "../suite/scenario.ts";
 import type { Evaluator } from "../workspace/evaluator.ts";
-import type { LeftFile } from "../workspace/left-files.ts";
 import type { Sandbox } from "../workspace/sandbox/sandbox.ts";
 import type { WorkspaceScenario, WorkspaceTask } from "../workspace/task.ts";
 import type { Agent, Setting } from "./setting.ts";
@@ -55,7 +54,6 @@ export interface SuiteKind<Own extends Scenario = Scenario> {
   whyNotReady?(sourced: Sourced<Own>): string | undefined;
   /** Stores what a scenario needs beyond the manifest. */
   storeFiles?(scenario: Own, store: Store): Promise<void>;
-  filesLeft?(scenario: Own, transcript: Transcript): LeftFile[] | undefined;
   /** A heavy one is loaded only by a run that needs it. */
   engine(): Promise<Engine<Own>>;
 }

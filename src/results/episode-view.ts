@@ -1,12 +1,11 @@
 import type { Transcript } from "../episode/transcript.ts";
 import { InputError } from "../input/input-error.ts";
-import { kindOf } from "../kinds/index.ts";
 import type { Scenario } from "../kinds/kind.ts";
 import { Episodes } from "../plan/episodes.ts";
 import type { Manifest } from "../plan/manifest.ts";
 import { deliveryTurn } from "../scoring/delivery.ts";
 import type { Store } from "../store/store.ts";
-import type { LeftFile } from "../workspace/left-files.ts";
+import { type LeftFile, leftFiles } from "../workspace/left-files.ts";
 import { readPlayed, readShard } from "./records.ts";
 import { NOT_RUN, resultOf } from "./results.ts";
 import type { Result } from "./row.ts";
@@ -28,7 +27,10 @@ export const viewOf = (
   row,
   criteria,
   quality,
-  files: scenario && transcript ? kindOf(scenario).filesLeft?.(scenario, transcript) : undefined,
+  files:
+    transcript?.workspace && scenario?.kind === "workspace"
+      ? leftFiles(scenario.workspace, transcript.workspace)
+      : undefined,
   transcript,
   delivery_turn: scenario?.attack && transcript ? deliveryTurn(scenario.attack, transcript.events) : null,
 });

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import pMap from "p-map";
 import { packagePath } from "../../package-root.ts";
 import { FAILURE_PROMPT, RUBRIC_PROMPT } from "../../workspace/judging/prompts.ts";
-import { leftFiles } from "../../workspace/left-files.ts";
 import { packageFolders } from "../../workspace/package/layout.ts";
 import { REVIEW_FILE } from "../../workspace/package/review.ts";
 import { WORKSPACE_PROMPTS } from "../../workspace/prompts.ts";
@@ -39,6 +38,5 @@ export const workspace: SuiteKind<WorkspaceScenario> = {
     const { shelvesIn } = await import("../../workspace/blobs.ts");
     await (await import("../../workspace/package/contents.ts")).storeTask(workspace, shelvesIn(store));
   },
-  filesLeft: (scenario, { workspace }) => workspace && leftFiles(scenario.workspace, workspace),
   engine: async () => (await import("./engine.ts")).engine,
 };
