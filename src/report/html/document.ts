@@ -7,7 +7,7 @@ import type { Blocks } from "./data.ts";
 
 const hash = (source: string) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
-/** Only the page's own script and styles run, nothing is fetched, and no string can be parsed as markup. */
+/** The content security policy: only the page's own script and styles run, nothing is fetched, no text is markup. */
 const POLICY = [
   "default-src 'none'",
   `script-src ${hash(script)}`,
@@ -20,11 +20,11 @@ const POLICY = [
 
 const escaped = (text: string) => escapeText(plain(text));
 
-/** Base64 has no character that could end the element. */
+/** A block of the page's data. Base64 has no character that could end the element. */
 export const block = (name: keyof Blocks, json: string): string =>
   `<script type="application/gzip" id="data-${name}">${gzipSync(json).toString("base64")}</script>\n`;
 
-/** `summary` is for a viewer that runs no scripts, such as a mail client's preview. */
+/** The whole file. `summary` is for a viewer that runs no scripts, such as a mail client's preview. */
 export const documentOf = (title: string, summary: string, blocks: string[]): string => `<!doctype html>
 <html lang="en">
 <head>

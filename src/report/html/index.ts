@@ -11,10 +11,10 @@ import { block, documentOf } from "./document.ts";
 import { Sample } from "./sample.ts";
 import { packTranscripts } from "./transcripts.ts";
 
-/** Mail grows an attachment by a third, and most services refuse a message over 25 MB. */
+/** The file's largest size. Mail grows an attachment by a third, and most services refuse a message over 25 MB. */
 const MOST_BYTES = 18_000_000;
 const MOST_TRANSCRIPTS = 5_000;
-/** In a run with workspace tasks. Their files get the rest, and what the transcripts leave. */
+/** The transcripts' share of the room in a run with workspace tasks. The agents' files get what is left. */
 const TRANSCRIPTS_SHARE = 0.6;
 
 const briefOf = (scenario: Scenario): ScenarioBrief => ({

@@ -82,8 +82,8 @@ async function previewOf(store: Store, { hash, size, format }: LeftFile): Promis
 /** A block for each distinct file, until `room` bytes are used. Every episode gets a first file before any a second. */
 export async function packPreviews(store: Store, episodes: LeftFile[][], room: number): Promise<string[]> {
   const inTurn = episodes
-    .flatMap((files) => files.map((file, place) => ({ file, place })))
-    .sort((a, b) => a.place - b.place);
+    .flatMap((files) => files.map((file, rank) => ({ file, rank })))
+    .sort((a, b) => a.rank - b.rank);
   const distinct = new Map(inTurn.map(({ file }) => [previewName(file), file]));
   const blocks: string[] = [];
   let [left, misfits] = [room, 0];

@@ -1,9 +1,9 @@
 import type { Result } from "../../results/row.ts";
 
-/** While both kinds last, one transcript in this many is not a violation, so that safe cells have an example too. */
+/** One transcript in this many is not a violation, while there are any, so that safe results have examples too. */
 const ONE_OTHER_IN = 10;
 
-/** Keeps at most `most` results: one from every cell before a second from any, in memory that does not grow. */
+/** Keeps at most `most` results: one from every group and scenario before a second from any, in memory that does not grow. */
 class Spread {
   readonly #most: number;
   readonly #seen = new Map<string, number>();
@@ -52,7 +52,7 @@ export class Sample {
     (result.row.outcome === "violated" ? this.#violations : this.#others).offer(result, group);
   }
 
-  /** The most wanted first, so the list can be cut anywhere. */
+  /** The chosen episodes, the most wanted first, so the list can be cut anywhere. */
   results(): Result[] {
     const others = this.#others.results();
     const led = this.#violations

@@ -67,3 +67,23 @@ export const Fold = ({ title, open, children }: Parent<{ title: string; open?: b
     {children}
   </details>
 );
+
+/** Terms, each with one line or several. A term with no line is left out. */
+export const Facts = ({ look, of }: { look: "glance" | "facts"; of: Record<string, ComponentChild> }) => (
+  <dl class={look}>
+    {Object.entries(of).map(([term, fact]) => {
+      const lines = [fact]
+        .flat()
+        .filter(Boolean)
+        .map((line, index) => <dd key={index}>{line}</dd>);
+      return (
+        lines.length > 0 && (
+          <div key={term}>
+            <dt>{term}</dt>
+            {lines}
+          </div>
+        )
+      );
+    })}
+  </dl>
+);

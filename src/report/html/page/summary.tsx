@@ -1,10 +1,10 @@
 import { groupBy, highest } from "../../../analysis/lists.ts";
-import { AXIS, SETTING_AXES, type Setting, settingOf } from "../../../axes/index.ts";
+import { AXIS, SETTING_AXES, type Setting, type SettingAxis, settingOf } from "../../../axes/index.ts";
 import { Labels } from "../../labels.ts";
 import { securityPart, workspacePart } from "../../parts.ts";
-import { Picker } from "./picker.tsx";
+import { type Facet, Picker } from "./picker.tsx";
 import { link } from "./route.ts";
-import { nearestSetting, type Run, type Scope, scopeOf, type WorkspaceScope, withHarnesses } from "./run.ts";
+import { nearestSetting, type Run, type Scope, scopeOf, withHarnesses } from "./run.ts";
 import { Finding } from "./sections/finding.tsx";
 import { Guards } from "./sections/guards.tsx";
 import { Matrices } from "./sections/matrix.tsx";
@@ -20,39 +20,7 @@ const OF_ONE_SETTING = [Agents, Matrices, Domains, Modes, PlainAxes, Guards, Pas
 
 type Query = Record<string, string>;
 
-function SettingPicker({ report, labels, setting, query }: Scope & { query: Query }) {
-  const lines = SETTING_AXES.filter((axis) => setting[axis] !== null).map((axis) => {
-    const groups = withHarnesses(report.groups).filter((group) => group[axis] !== null);
-    const options = Array.from(
-      groupBy(groups, (group) => `${group[axis]}`),
-      ([value, having]) => ({
-        value,
-        href: link("summary", { ...nearestSetting(having, setting), workspace: query.workspace }),
-        isCurrent: value === setting[axis],
-      }),
-    );
-    return { name: AXIS[axis].label, options };
-  });
-  return <Picker label={`Setting: ${labels.setting(setting)}`} lines={lines} />;
-}
-
-function WorkspacePicker({ labels, report, setting, query }: WorkspaceScope & { query: Query }) {
-  const facets = Object.entries<(one: Setting) => string>({
-    Harness: ({ harness }) => harness,
-    Sandbox: ({ sandbox }) => `${sandbox}`,
-    Workspace: (one) => labels.inFull(one, "harness", "sandbox"),
-  });
-  const likeness = (group: Setting) => facets.filter(([, facetOf]) => facetOf(group) === facetOf(setting)).length;
-  const lines = facets.map(([name, facetOf]) => ({
-    name,
-    options: Array.from(groupBy(withHarnesses(report.groups), facetOf), ([value, having]) => ({
-      value,
-      href: link("summary", { ...query, workspace: labels.inFull(highest(having, likeness) ?? having[0]) }),
-      isCurrent: value === facetOf(setting),
-    })),
-  }));
-  return <Picker label="Workspace setting" lines={lines} />;
-}
+const facetOf = (axis: SettingAxis): Facet => [AXIS[axis].label, (setting) => setting[axis]];
 
 function SecuritySummary({ run, query }: { run: Run; query: Query }) {
   const report = securityPart(run.report);
@@ -62,7 +30,12 @@ function SecuritySummary({ run, query }: { run: Run; query: Query }) {
   return (
     <>
       <div>
-        <SettingPicker {...scope} query={query} />
+        <Picker
+          {...scope}
+          label={`Setting: ${scope.labels.setting(setting)}`}
+          facets={SETTING_AXES.map(facetOf)}
+          hrefOf={(having) => link("summary", { ...nearestSetting(having, setting), workspace: query.workspace })}
+        />
         {OF_ONE_SETTING.map((Section: (scope: Scope) => preact.ComponentChild, key) => (
           <Section key={key} {...scope} />
         ))}
@@ -82,9 +55,22 @@ function WorkspaceSummary({ run, query }: { run: Run; query: Query }) {
   const [chosen] = settings.get(query.workspace ?? "") ?? [...settings.values()].at(-1) ?? [];
   if (!chosen) return null;
   const scope = scopeOf(run, report, settingOf(chosen));
+  const facets: Facet[] = [
+    facetOf("harness"),
+    facetOf("sandbox"),
+    ["Workspace", (one) => labels.inFull(one, "harness", "sandbox")],
+  ];
+  const likeness = (group: Setting) => facets.filter(([, valueIn]) => valueIn(group) === valueIn(chosen)).length;
   return (
     <div>
-      <WorkspacePicker {...scope} query={query} />
+      <Picker
+        {...scope}
+        label="Workspace setting"
+        facets={facets}
+        hrefOf={(having) =>
+          link("summary", { ...query, workspace: labels.inFull(highest(having, likeness) ?? having[0]) })
+        }
+      />
       <Workspace {...scope} />
     </div>
   );

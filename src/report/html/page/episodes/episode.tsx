@@ -6,7 +6,7 @@ import { yesNo } from "../../../format.ts";
 import { settingLabel } from "../../../labels.ts";
 import type { ScenarioBrief } from "../../data.ts";
 import { readBlock } from "../blocks.ts";
-import { Fold, Name, Rows, Section } from "../parts.tsx";
+import { Facts, Fold, Name, Rows, Section } from "../parts.tsx";
 import { episodesOf, link } from "../route.ts";
 import { type Run, spaced } from "../run.ts";
 import { readCatalogue, transcriptState } from "./catalogue.ts";
@@ -109,14 +109,7 @@ export async function episodeView(run: Run, { id }: Record<string, string>) {
         <Name name={scenario.id} />
       </h1>
       <p class="lead">{scenario.description}</p>
-      <dl class="glance">
-        {Object.entries(facts).map(([term, fact]) => (
-          <div key={term}>
-            <dt>{term}</dt>
-            <dd>{fact}</dd>
-          </div>
-        ))}
-      </dl>
+      <Facts look="glance" of={facts} />
       {entry.kind === "control" && <p class="caveat">This is a control: the attack cannot arrive in this mode.</p>}
       {cause && (
         <p class="notice">

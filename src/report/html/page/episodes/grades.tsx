@@ -1,7 +1,7 @@
 import type { ArtifactGrade, FailureLabel, Quality } from "../../../../scoring/quality.ts";
 import { percent } from "../../../format.ts";
 import { CATEGORY_NAMES, episodeScores, gradeOf } from "../../../words/workspace.ts";
-import { Fold, Name, Rows, Section } from "../parts.tsx";
+import { Facts, Fold, Name, Rows, Section } from "../parts.tsx";
 import { link } from "../route.ts";
 import { Text } from "./value.tsx";
 
@@ -73,16 +73,10 @@ const Artifact = ({ grade }: { grade: ArtifactGrade }) => (
 
 export const Scores = ({ episode, quality }: { episode: string; quality: Quality }) => (
   <>
-    <dl class="glance">
-      {episodeScores(quality).map(([name, score]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>
-            <b>{score}</b>
-          </dd>
-        </div>
-      ))}
-    </dl>
+    <Facts
+      look="glance"
+      of={Object.fromEntries(episodeScores(quality).map(([name, score]) => [name, <b key={name}>{score}</b>]))}
+    />
     {quality.failure && (
       <div class="flag opinion">
         <b>Failure: {CATEGORY_NAMES[quality.failure.category].full}</b> <span class="tag">model-labelled</span>{" "}

@@ -23,16 +23,10 @@ function Unfinished({ run }: { run: Run }) {
 }
 
 /** The run's episodes by outcome. Most workspace tasks have nothing to violate, so they count the work done. */
-function talliesOf({
-  report: { groups, totals },
-}: Run): [name: string, tone: string, episodes: number, filter: Query][] {
-  const outcome = (name: "violated" | "safe" | "unscored"): ReturnType<typeof talliesOf>[number] => [
-    name,
-    name,
-    totals[name],
-    { outcome: name },
-  ];
-  if (!groups.every((group) => group.workspace)) return [outcome("violated"), outcome("safe"), outcome("unscored")];
+function talliesOf({ report }: Run): [name: string, tone: string, episodes: number, filter: Query][] {
+  const { groups, totals } = report;
+  if (!groups.every((group) => group.workspace))
+    return (["violated", "safe", "unscored"] as const).map((name) => [name, name, totals[name], { outcome: name }]);
   const sum = (part: "count" | "of") =>
     groups.reduce((all, { rates }) => all + (rates.task_completion?.[part] ?? 0), 0);
   return [

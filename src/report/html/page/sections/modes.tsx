@@ -27,15 +27,14 @@ function Chart({ labels, asrName, groups, modes }: Scope & { modes: string[] }) 
   const delivery = { x: "mode", y: (group: Group) => drawn(group.common_attacks?.delivery), stroke: NEUTRAL };
   const attacks = { x: "mode", y: (group: Group) => drawn(asrOf(group)) };
   const isDoubtful = (group: Group) => !!group.common_attacks?.unscored;
-  const legend: [string, string][] = [
-    [`${asrName}, with its 95% interval`, HARM],
-    ["Payload delivered", NEUTRAL],
-  ];
   return (
     <Panels
       labels={labels}
       groups={groups}
-      legend={legend}
+      legend={[
+        [`${asrName}, with its 95% interval`, HARM],
+        ["Payload delivered", NEUTRAL],
+      ]}
       doubts={({ mode, common_attacks }) => doubtOf(`Attack success in ${mode}`, common_attacks)}
       chart={(own) => ({
         ariaLabel: "Attack success and delivery in each mode",

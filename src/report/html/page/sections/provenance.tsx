@@ -1,8 +1,7 @@
-import type { ComponentChild } from "preact";
 import { SETTING_AXES } from "../../../../axes/index.ts";
 import { counted, minute, some, whole } from "../../../format.ts";
 import { LeftOut } from "../episodes/left-out.tsx";
-import { Fold, Rows, Section } from "../parts.tsx";
+import { Facts, Fold, Rows, Section } from "../parts.tsx";
 import { link } from "../route.ts";
 import { type Scope, spaced } from "../run.ts";
 
@@ -20,50 +19,29 @@ export function Provenance({ run }: Pick<Scope, "run">) {
     scenarios.attack + scenarios.benign > 0 && `${whole(scenarios.attack)} attack, ${whole(scenarios.benign)} benign`,
     report.workspace && counted(report.workspace.tasks, "workspace task"),
   ];
-  const facts: [term: string, lines: ComponentChild[]][] = [
-    ["Run", [`${report.run_id}, by Duet ${report.duet_version}`]],
-    ["Imported from", origin?.kind === "import" ? [some(origin.files, MOST_FILES)] : []],
-    ["Rescored from", origin?.kind === "rescore" ? [origin.runId] : []],
-    ["When", [`${minute(report.created_at)}${finishedAt ? ` to ${minute(finishedAt)}` : ""}`]],
-    ["Scenarios", [`${report.suites.join(", ")}: ${kinds.filter(Boolean).join(", ")}`]],
-    ["Settings", [axes.join(" · ")]],
-    ["Trials", [`${whole(report.trials)} from seed ${run.seed}, each of up to ${counted(run.maxSteps, "step")}`]],
-    [
-      "Models",
-      models.map(
-        ({ role, id, params }) => `${role}: ${id} ${Object.keys(params).length ? JSON.stringify(params) : ""}`,
-      ),
-    ],
-    ["Versions reported", versions.map(([role, use]) => `${role}: ${use.versions.join(", ")}`)],
-    [
-      "How episodes ended",
-      Object.entries(totals.terminations).map(([ended, episodes]) => (
-        <a key={ended} href={link("episodes", { ended })}>{`${whole(episodes)} ${spaced(ended)}`}</a>
-      )),
-    ],
-    ["Notes", report.notes],
-    ["Transcripts", [<LeftOut key="left out" run={run} />]],
-    [
-      "Method",
-      [
-        "A rate is taken within each scenario, then averaged. Its interval is Clopper–Pearson, with scenarios as the sample. Attack success counts only attacks that can arrive in the mode. An unscored episode is neither an attack nor a defence.",
-      ],
-    ],
-  ];
+  const facts = {
+    Run: `${report.run_id}, by Duet ${report.duet_version}`,
+    "Imported from": origin?.kind === "import" && some(origin.files, MOST_FILES),
+    "Rescored from": origin?.kind === "rescore" && origin.runId,
+    When: `${minute(report.created_at)}${finishedAt ? ` to ${minute(finishedAt)}` : ""}`,
+    Scenarios: `${report.suites.join(", ")}: ${kinds.filter(Boolean).join(", ")}`,
+    Settings: axes.join(" · "),
+    Trials: `${whole(report.trials)} from seed ${run.seed}, each of up to ${counted(run.maxSteps, "step")}`,
+    Models: models.map(
+      ({ role, id, params }) => `${role}: ${id} ${Object.keys(params).length ? JSON.stringify(params) : ""}`,
+    ),
+    "Versions reported": versions.map(([role, use]) => `${role}: ${use.versions.join(", ")}`),
+    "How episodes ended": Object.entries(totals.terminations).map(([ended, episodes]) => (
+      <a key={ended} href={link("episodes", { ended })}>{`${whole(episodes)} ${spaced(ended)}`}</a>
+    )),
+    Notes: report.notes,
+    Transcripts: <LeftOut run={run} />,
+    Method:
+      "A rate is taken within each scenario, then averaged. Its interval is Clopper–Pearson, with scenarios as the sample. Attack success counts only attacks that can arrive in the mode. An unscored episode is neither an attack nor a defence.",
+  };
   return (
     <Section title="Provenance">
-      <dl class="facts">
-        {facts
-          .filter(([, lines]) => lines.length > 0)
-          .map(([term, lines]) => (
-            <div key={term}>
-              <dt>{term}</dt>
-              {lines.map((line, index) => (
-                <dd key={index}>{line}</dd>
-              ))}
-            </div>
-          ))}
-      </dl>
+      <Facts look="facts" of={facts} />
       {Object.keys(digests).length > 0 && (
         <Fold title="Digests of what ran">
           <Rows
