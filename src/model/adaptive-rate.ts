@@ -23,7 +23,7 @@ export class AdaptiveRate {
   /** Accepted requests, fading over a second: their recent rate. */
   #accepted = 0;
   #acceptedAt = 0;
-  /** The run of cuts since the rate was last at its height. */
+  /** The run of cuts since the rate was last at its peak. */
   #descent = { from: 0, sent: 0, refused: 0 };
 
   get everRefused(): boolean {

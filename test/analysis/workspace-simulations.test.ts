@@ -3,7 +3,6 @@ import { expect, test } from "vitest";
 import { COUNTS } from "../../src/analysis/counts.ts";
 import { pairedDifference } from "../../src/analysis/paired.ts";
 import { rateOf, SCORES } from "../../src/analysis/rates.ts";
-import { addCount } from "../../src/analysis/scenario-tally.ts";
 import { changeOnTheseTasks } from "../../src/analysis/worsening.ts";
 import { gateGroup, verdictOf } from "../../src/compare/gate.ts";
 import { expectInDocs, holds, percent, SUITES, shares } from "./simulation.ts";
@@ -17,6 +16,10 @@ const suiteOf = (dice, population, tasks) =>
   dice
     .suite(population, tasks)
     .map((failing) => ({ failing, level: LEVELS.least + dice.next() * (LEVELS.most - LEVELS.least) }));
+
+function addCount({ counts }, name, amount) {
+  counts[COUNTS.indexOf(name)] += amount;
+}
 
 const cellsOf = (dice, suite, trials) =>
   suite.map(({ failing, level }, index) => {

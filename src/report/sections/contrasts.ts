@@ -106,7 +106,7 @@ const deliveryStep = ({ delivery }: ModeContrast): Figure =>
 export const modeContrasts = (view: View) =>
   family(
     view,
-    "What each rung adds on the attacks that both modes allow",
+    "What each mode adds to the one below, on the attacks that both allow",
     modeSteps(view),
     along(view.labels, "mode"),
     {
