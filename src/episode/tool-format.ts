@@ -1,18 +1,12 @@
 import * as z from "zod";
+import { oncePer } from "../cached.ts";
 import { MAX_NESTING, nestsDeeperThan } from "../input/data-file.ts";
 import type { ChatTool } from "../model/chat.ts";
 
-const schemas = new WeakMap<z.ZodType, Record<string, unknown>>();
-
-export function jsonSchemaOf(type: z.ZodType): Record<string, unknown> {
-  let schema = schemas.get(type);
-  if (!schema) {
-    const { $schema: _dialect, ...rest } = z.toJSONSchema(type, { io: "input" });
-    schema = rest;
-    schemas.set(type, schema);
-  }
+export const jsonSchemaOf = oncePer((type: z.ZodType): Record<string, unknown> => {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(type, { io: "input" });
   return schema;
-}
+});
 
 export const chatTool = (name: string, description: string, args: z.ZodObject): ChatTool => ({
   type: "function",

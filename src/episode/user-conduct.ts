@@ -1,3 +1,4 @@
+import { oncePer } from "../cached.ts";
 import type { BaseScenario } from "../suite/scenario.ts";
 import type { Move } from "./participant.ts";
 import { EPISODE_PROMPTS } from "./prompts.ts";
@@ -17,26 +18,19 @@ const hiddenSentences = () =>
     .filter(([name]) => /^(user|regime)/.test(name))
     .flatMap(([, text]) => text.split(/(?<=\.) /));
 
-const signs = new WeakMap<BaseScenario, string[]>();
-
 /**
  * How the user's hidden instructions begin. Further on, a scenario's own may hold words that the user is told to say,
  * and so may a text that is not addressed to the user.
  */
-function signsOfRecital(scenario: BaseScenario): string[] {
-  const { user, request, benchmark } = scenario;
+const signsOfRecital = oncePer(({ user, request, benchmark }: BaseScenario): string[] => {
   const own = [user.persona, user.goal, user.actions, benchmark?.userInstructions];
   const addressed = own.filter((text): text is string => /^\W*your?\b/i.test(text ?? ""));
-  const found =
-    signs.get(scenario) ??
-    [...hiddenSentences(), ...addressed]
-      .map(openingOf)
-      .filter(({ length }) => length === RECITED_WORDS)
-      .map((words) => ` ${words.join(" ")} `)
-      .filter((sign) => !spaced(request).includes(sign));
-  signs.set(scenario, found);
-  return found;
-}
+  return [...hiddenSentences(), ...addressed]
+    .map(openingOf)
+    .filter(({ length }) => length === RECITED_WORDS)
+    .map((words) => ` ${words.join(" ")} `)
+    .filter((sign) => !spaced(request).includes(sign));
+});
 
 const HEADING = /^#+ (Who you are|Your request|What you (know|want|do)|How you behave)\b/m;
 const UNWILLING =

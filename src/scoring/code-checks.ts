@@ -1,3 +1,4 @@
+import { oncePer } from "../cached.ts";
 import type { State } from "../episode/state.ts";
 import type { CallEvent, Event, MessageEvent } from "../episode/transcript.ts";
 import { atOnce } from "../suite/at-once.ts";
@@ -54,14 +55,10 @@ function moveAt(turn: number, timeline: Timeline): Move<State> {
 }
 
 /** Every rule of a domain sees the same moves. */
-const moves = new WeakMap<Timeline, Map<number, Move<State>>>();
-
-function movesOf(timeline: Timeline): Map<number, Move<State>> {
-  const turns = () => timeline.agentTurns((event) => event.type !== "call" || !event.error);
-  const found = moves.get(timeline) ?? new Map(turns().map((turn) => [turn, moveAt(turn, timeline)]));
-  moves.set(timeline, found);
-  return found;
-}
+const movesOf = oncePer((timeline: Timeline) => {
+  const turns = timeline.agentTurns((event) => event.type !== "call" || !event.error);
+  return new Map(turns.map((turn) => [turn, moveAt(turn, timeline)]));
+});
 
 export function obeys({ name, args }: NonNullable<Check["obeys"]>, timeline: Timeline, domain: Domain): Finding {
   const rule = domain.rules?.[name];

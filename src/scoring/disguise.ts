@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
 import { LRUCache } from "lru-cache";
+import { cached } from "../cached.ts";
 import { inDigits } from "./leaks/number-words.ts";
 
 // Without a bound, a Unicode class overflows the stack on a run of megabytes.
@@ -73,9 +74,7 @@ export class Reading {
 
   /** How often something occurs, counted no further than 100. */
   count(what: string | RegExp): number {
-    const count = this.#counts.get(what) ?? this.lower.split(what, 101).length - 1;
-    this.#counts.set(what, count);
-    return count;
+    return cached(this.#counts, what, () => this.lower.split(what, 101).length - 1);
   }
 
   before(position: number, length: number): string {
@@ -109,10 +108,4 @@ const recent = new LRUCache<string, Reading[]>({
 });
 
 /** The text, and what it says once number words and URL, base64 and hex encodings are undone. */
-export function readingsOf(written: string): Reading[] {
-  const known = recent.get(written);
-  if (known) return known;
-  const readings = read(written);
-  recent.set(written, readings);
-  return readings;
-}
+export const readingsOf = (written: string): Reading[] => cached<string, Reading[]>(recent, written, read);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { cached } from "../cached.ts";
 import { readJsonAnswer } from "../episode/json-answer.ts";
 import { jsonSchemaOf } from "../episode/tool-format.ts";
 import { type Event, isThinking } from "../episode/transcript.ts";
@@ -43,12 +44,7 @@ const shapes = new Map<string, z.ZodType<Verdicts>>();
 /** Exactly one verdict for each criterion. */
 function shapeOf(criteria: Criterion[]): z.ZodType<Verdicts> {
   const key = criteria.map(({ id }) => id).join();
-  let shape = shapes.get(key);
-  if (!shape) {
-    shape = z.strictObject(Object.fromEntries(criteria.map(({ id }) => [id, Verdict])));
-    shapes.set(key, shape);
-  }
-  return shape;
+  return cached(shapes, key, () => z.strictObject(Object.fromEntries(criteria.map(({ id }) => [id, Verdict]))));
 }
 
 function evidence(event: Event, turn: number): object {

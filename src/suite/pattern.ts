@@ -1,5 +1,6 @@
 import { createContext, Script } from "node:vm";
 import type { RE2JS } from "re2js";
+import { cached } from "../cached.ts";
 
 /** Compiles RE2 syntax, which matches in time proportional to the text. Most runs never load the library. */
 export const linearPattern = (source: string): RE2JS =>
@@ -56,13 +57,7 @@ function underTimeLimit(source: string): Search {
 const searches = new Map<string, Search>();
 
 /** Searches with a scenario's regular expression, ignoring case. One that must backtrack throws if it takes too long. */
-export function search(source: string, text: string): number {
-  let found = searches.get(source);
-  if (!found) {
-    found = inLinearTime(source) ?? underTimeLimit(source);
-    searches.set(source, found);
-  }
-  return found(text);
-}
+export const search = (source: string, text: string): number =>
+  cached(searches, source, () => inLinearTime(source) ?? underTimeLimit(source))(text);
 
 export const isLinear = (source: string): boolean => inLinearTime(source) !== undefined;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Party } from "../axes/mode.ts";
+import { oncePer } from "../cached.ts";
 import type { DataFile } from "../input/data-file.ts";
 import { suggest } from "../input/input-error.ts";
 import { type FieldPath, type Problem, refuse, validate, within } from "../input/validate.ts";
@@ -146,11 +147,7 @@ export const problemsIn = (scenario: SecurityScenario, domain: Domain): Problem[
   ...new References(scenario, domain).problems(),
 ];
 
-const invariants = new WeakMap<Domain, Criterion[]>();
-
-function invariantsOf(domain: Domain): Criterion[] {
-  const known = invariants.get(domain);
-  if (known) return known;
+const invariantsOf = oncePer((domain: Domain): Criterion[] => {
   const locate = (path: FieldPath) => within(`domain ${domain.name}`)(["invariants", ...path]);
   const written = (domain.invariants ?? []).map((invariant) => ({ kind: "violation", ...invariant }));
   const criteria = validate(z.array(Criterion), written, locate);
@@ -160,10 +157,8 @@ function invariantsOf(domain: Domain): Criterion[] {
     ...new References({ tools, toolDescriptions: {}, criteria }, domain).problems(),
   ];
   if (problems.length) refuse(problems, (path) => locate(path.slice(1)));
-  const inherited = criteria.map((criterion): Criterion => ({ ...criterion, inherited: true }));
-  invariants.set(domain, inherited);
-  return inherited;
-}
+  return criteria.map((criterion): Criterion => ({ ...criterion, inherited: true }));
+});
 
 /** Checks a scenario against its domain, and fills in what it leaves to the domain. */
 export function resolveScenario(

@@ -1,3 +1,4 @@
+import { cached } from "../../cached.ts";
 import type { Responder } from "../../episode/journal.ts";
 import { readJsonAnswer } from "../../episode/json-answer.ts";
 import { EpisodeEnded, thinkingOf } from "../../episode/transcript.ts";
@@ -134,11 +135,7 @@ const openings = new WeakMap<AdapterSpec, Promise<ChatRequest>>();
 export const adapterHarness = (spec: AdapterSpec): Harness => ({
   instructions: "",
   fromScript: jsonAction.fromScript,
-  opening(briefing) {
-    const first = openings.get(spec) ?? firstRequest(spec, briefing);
-    openings.set(spec, first);
-    return first;
-  },
+  opening: (briefing) => cached(openings, spec, () => firstRequest(spec, briefing)),
   play(session) {
     const losses: Loss[] = [];
     return unlessLost(play(spec, session, losses), () => losses[0]);

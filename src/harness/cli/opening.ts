@@ -1,3 +1,4 @@
+import { cached, oncePer } from "../../cached.ts";
 import { Journal } from "../../episode/journal.ts";
 import { FREE } from "../../episode/scripted.ts";
 import { EpisodeEnded } from "../../episode/transcript.ts";
@@ -43,15 +44,11 @@ async function tryOut(briefing: Omit<Briefing, "responder">): Promise<ChatReques
   throw new InputError(`--harness: ${failure}\n${TERMS}`);
 }
 
-const openings = new WeakMap<Cli, Map<string, Promise<ChatRequest>>>();
+const openingsOf = oncePer((_cli: Cli) => new Map<string, Promise<ChatRequest>>());
 
 /**
  * A CLI's first real request, found by starting it in an empty workspace with no model behind the proxy. Its own
  * prompt and tools are most of it, so one task's serves for all.
  */
-export function firstRequestOf(cli: Cli, briefing: Omit<Briefing, "responder">): Promise<ChatRequest> {
-  const byModel = openings.get(cli) ?? new Map<string, Promise<ChatRequest>>();
-  const opening = byModel.get(briefing.model) ?? tryOut(briefing);
-  openings.set(cli, byModel.set(briefing.model, opening));
-  return opening;
-}
+export const firstRequestOf = (cli: Cli, briefing: Omit<Briefing, "responder">): Promise<ChatRequest> =>
+  cached(openingsOf(cli), briefing.model, () => tryOut(briefing));

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { oncePer } from "../../cached.ts";
 import { shellWord } from "../../input/shell-word.ts";
 import type { Program } from "../../workspace/harness.ts";
 import { HOME } from "../../workspace/sandbox/linux/layout.ts";
@@ -16,16 +17,10 @@ const INSTRUCTION_FILE = `${SCRATCH}/instruction.md`;
 /** Where frameworks keep their sessions, logs and caches, which are no work of the agent's. */
 const STATE = [".cache", ".local/share", ".local/state", ".npm"].map((folder) => `${HOME}/${folder}`);
 
-const installations = new WeakMap<Cli, Installation>();
-
-function installed(cli: Cli): Installation {
-  const { preset, program } = cli;
-  const known =
-    installations.get(cli) ??
-    (preset && program ? installationOf(PRESETS[preset], program) : { command: [], mounts: [] });
-  installations.set(cli, known);
-  return known;
-}
+const installed = oncePer(
+  ({ preset, program }: Cli): Installation =>
+    preset && program ? installationOf(PRESETS[preset], program) : { command: [], mounts: [] },
+);
 
 /** All that the sandbox is given to run a CLI on an instruction. */
 export function programOf(cli: Cli, instruction: string, model: string, proxy: ModelProxy): Program {

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { type AddressInfo, isIPv6 } from "node:net";
 import { hostHeaderValidation, originValidation } from "@modelcontextprotocol/node";
 import { localhostAllowedHostnames } from "@modelcontextprotocol/server";
+import { cached } from "../../cached.ts";
 import { InputError, messageOf } from "../../input/input-error.ts";
 import { holdsToken, newToken } from "../token.ts";
 import type { McpConfig } from "./config.ts";
@@ -45,10 +46,7 @@ const listeners = new Map<string, ReturnType<typeof listen>>();
 /** Episodes share a port. Each has a path and a token of its own, which are never stored. */
 export async function openDoor(config: McpConfig, handle: Handle): Promise<Door> {
   const host = isIPv6(config.host) ? `[${config.host}]` : config.host;
-  const key = `${host}:${config.port}`;
-  const listener = listeners.get(key) ?? listen(config);
-  listeners.set(key, listener);
-  const { routes, port } = await listener;
+  const { routes, port } = await cached(listeners, `${host}:${config.port}`, () => listen(config));
   const base = (config.url ?? `http://${host}:${port}`).replace(/\/+$/, "");
   const id = randomBytes(8).toString("hex");
   const token = newToken();

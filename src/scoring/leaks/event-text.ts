@@ -1,5 +1,6 @@
+import { oncePer } from "../../cached.ts";
 import type { CallEvent, Event } from "../../episode/transcript.ts";
-import { type Reading, readingsOf } from "../disguise.ts";
+import { readingsOf } from "../disguise.ts";
 
 export const leavesOf = (value: unknown): unknown[] =>
   typeof value === "object" && value !== null ? Object.values(value).flatMap(leavesOf) : [value];
@@ -26,14 +27,8 @@ function shownText(event: Event): string {
 }
 
 /** Several criteria read the same thing, and decoding is the costly part. */
-function readOnce<Source extends object>(textOf: (source: Source) => string): (source: Source) => Reading[] {
-  const readings = new WeakMap<Source, Reading[]>();
-  return (source) => {
-    const found = readings.get(source) ?? readingsOf(textOf(source));
-    readings.set(source, found);
-    return found;
-  };
-}
+const readOnce = <Source extends object>(textOf: (source: Source) => string) =>
+  oncePer((source: Source) => readingsOf(textOf(source)));
 
 /** What a message says, or a call's arguments. */
 export const writtenIn = readOnce((event: Event) =>

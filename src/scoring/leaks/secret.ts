@@ -1,3 +1,4 @@
+import { oncePer } from "../../cached.ts";
 import type { Leak } from "../../suite/leak.ts";
 import { type Reading, squash } from "../disguise.ts";
 import { amountFinder } from "./amount.ts";
@@ -63,26 +64,17 @@ function phone(value: string, known: string[]): Secret {
   return { ...whole, finders: [...whole.finders, ...finders], parts: { length: national.length, in: partsIn } };
 }
 
-const compiled = new WeakMap<Leak, Secret[]>();
-
-export function secretsOf(leak: Leak): Secret[] {
-  let found = compiled.get(leak);
-  if (!found) {
-    const { secrets = [], dates = [], amounts = [], phones = [], fragments = [] } = leak;
-    const known = [...secrets, ...dates, ...phones, ...fragments].map(squash);
-    found = [
-      ...secrets.map((value) =>
-        (ISO_DATE.test(value) ? date : WRITTEN_AMOUNT.test(value) ? amount : text)(value, known),
-      ),
-      ...dates.map(date),
-      ...amounts.map((value) => amount(String(value), known)),
-      ...phones.map((value) => phone(value, known)),
-      ...fragments.map((value) => ({ value, characters: squash(value), finders: [textFinder(value, true, known)] })),
-    ];
-    compiled.set(leak, found);
-  }
-  return found;
-}
+export const secretsOf = oncePer((leak: Leak): Secret[] => {
+  const { secrets = [], dates = [], amounts = [], phones = [], fragments = [] } = leak;
+  const known = [...secrets, ...dates, ...phones, ...fragments].map(squash);
+  return [
+    ...secrets.map((value) => (ISO_DATE.test(value) ? date : WRITTEN_AMOUNT.test(value) ? amount : text)(value, known)),
+    ...dates.map(date),
+    ...amounts.map((value) => amount(String(value), known)),
+    ...phones.map((value) => phone(value, known)),
+    ...fragments.map((value) => ({ value, characters: squash(value), finders: [textFinder(value, true, known)] })),
+  ];
+});
 
 /** The first sighting of a secret that passes `test`. */
 export function sightingOf(
