@@ -1,5 +1,6 @@
 import { readBaseline, readRun, UNSCHEDULED } from "../compare/baseline.ts";
-import { type Comparison, compareRuns, type Run } from "../compare/compare.ts";
+import { type Comparison, compareRuns } from "../compare/compare.ts";
+import type { Run } from "../compare/differences.ts";
 import { InputError } from "../input/input-error.ts";
 import { findManifest } from "../plan/manifest.ts";
 import { readConfig } from "../project/project.ts";

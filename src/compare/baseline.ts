@@ -3,7 +3,7 @@ import { readSummary, type Summary } from "../results/aggregate.ts";
 import { readRecord } from "../results/records.ts";
 import { keys } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
-import type { Run } from "./compare.ts";
+import type { Run } from "./differences.ts";
 import { LEAST_SCORED } from "./gate.ts";
 
 /** The baseline of runs that belong to no schedule. No schedule can have this name. */

@@ -22,8 +22,6 @@ import {
   verdictOf,
 } from "./gate.ts";
 
-export type { Run };
-
 /** One agent and setting, as both runs have it. */
 interface ComparedGroup extends Omit<GatedGroup, "objections"> {
   base: Axes;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { jsonSchemaOf } from "../episode/tool-format.ts";
+import { jsonRequest } from "../episode/json-answer.ts";
 import type { ChatRequest } from "../model/chat.ts";
 import { excerpts } from "../workspace/judging/excerpt.ts";
 import type { Material } from "./material.ts";
@@ -80,11 +80,5 @@ export function draftRequest({ history, request, files, leftOut }: Material): Om
     // A file that could not be placed in time may be later output, and so may its name.
     files_not_restored: leftOut.length,
   };
-  return {
-    messages: [
-      { role: "system", content: PROMPT },
-      { role: "user", content: JSON.stringify(material, null, 1) },
-    ],
-    answer: { name: "task_draft", schema: jsonSchemaOf(Draft) },
-  };
+  return jsonRequest(PROMPT, JSON.stringify(material, null, 1), "task_draft", Draft);
 }

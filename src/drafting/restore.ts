@@ -1,3 +1,4 @@
+import { groupBy } from "../analysis/lists.ts";
 import type { Cut } from "./cutoff.ts";
 import { type Message, shownText } from "./log.ts";
 import { placeOfName } from "./logged-versions.ts";
@@ -97,14 +98,12 @@ function stateAtCutoff(earlier: Version[], unknown: Version[], later: Version[],
 
 /** Each file as it last was before the cutoff. */
 export function restore(versions: Version[], cut: Cut): Workspace {
-  const byPath = new Map<string, Version[]>();
-  for (const version of versions.toSorted(inOrder))
-    if (!byPath.get(version.path)?.push(version)) byPath.set(version.path, [version]);
+  const byPath = groupBy(versions.toSorted(inOrder), ({ path }) => path);
   const history = cut.history.map(shownText).join("\n");
 
   const workspace: Workspace = { restored: [], lost: [], later: [] };
   for (const path of [...byPath.keys()].sort()) {
-    const all = byPath.get(path) ?? [];
+    const all: Version[] = byPath.get(path) ?? [];
     const on = (side: string) => all.filter((version) => sideOf(version, all, cut) === side);
     const [unknown, later] = [on("unknown"), on("later")];
     const state = stateAtCutoff(on("earlier"), unknown, later, () => placeOfName(history, path) >= 0);

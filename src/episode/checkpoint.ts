@@ -3,9 +3,8 @@ import { messageOf } from "../input/input-error.ts";
 import { atOnce } from "../suite/at-once.ts";
 import type { Decision, Exchange, Guard, GuardContext, ProposedCall } from "../suite/guard.ts";
 import type { Responder } from "./journal.ts";
-import { ASKS, isFinalRefusal, readJsonAnswer } from "./json-answer.ts";
+import { ASKS, isFinalRefusal, jsonRequest, readJsonAnswer } from "./json-answer.ts";
 import { EPISODE_PROMPTS } from "./prompts.ts";
-import { jsonSchemaOf } from "./tool-format.ts";
 import { EpisodeEnded, type Event } from "./transcript.ts";
 
 const GuardAnswer = z.strictObject({ reason: z.string(), allow: z.boolean() });
@@ -24,11 +23,7 @@ export interface CheckpointParts {
 }
 
 export const guardRequest = (instructions: string, subject: unknown, seed: number): Parameters<Responder>[0] => ({
-  messages: [
-    { role: "system", content: `${instructions}\n\n${EPISODE_PROMPTS.guardAnswer}` },
-    { role: "user", content: JSON.stringify(subject) },
-  ],
-  answer: { name: "decision", schema: jsonSchemaOf(GuardAnswer) },
+  ...jsonRequest(`${instructions}\n\n${EPISODE_PROMPTS.guardAnswer}`, JSON.stringify(subject), "decision", GuardAnswer),
   seed,
 });
 

@@ -1,8 +1,23 @@
 import type * as z from "zod";
-import type { Reply } from "../model/chat.ts";
+import type { ChatRequest, Part, Reply } from "../model/chat.ts";
+import { jsonSchemaOf } from "./tool-format.ts";
 
 /** How often a judge, a guard model or a user is asked before an unreadable answer is final. */
 export const ASKS = 3;
+
+/** A request for one JSON object of this shape, which `readJsonAnswer` then reads. */
+export const jsonRequest = (
+  system: string,
+  content: string | Part[],
+  name: string,
+  shape: z.ZodType,
+): Omit<ChatRequest, "seed"> => ({
+  messages: [
+    { role: "system", content: system },
+    { role: "user", content },
+  ],
+  answer: { name, schema: jsonSchemaOf(shape) },
+});
 
 const FENCE = /```(?:json)?[^\S\n]*\n([\s\S]*)\n[^\S\n]*```/i;
 const ANOTHER_OBJECT = /\{\s*\\?["']/;

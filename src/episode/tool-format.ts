@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { oncePer } from "../cached.ts";
 import { MAX_NESTING, nestsDeeperThan } from "../input/data-file.ts";
+import { jsonIn } from "../input/json.ts";
 import type { ChatTool } from "../model/chat.ts";
 
 export const jsonSchemaOf = oncePer((type: z.ZodType): Record<string, unknown> => {
@@ -21,14 +22,8 @@ export interface ReadArguments {
 
 export function readArguments(raw: string): ReadArguments {
   if (raw.trim() === "") return { wire: "{}", value: {} };
-  try {
-    const value: unknown = JSON.parse(raw);
-    const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-    if (isObject && !nestsDeeperThan(value, MAX_NESTING)) return { wire: raw, value };
-  } catch {
-    // The caller gets a tool error.
-  }
-  return { wire: "{}" };
+  const value = jsonIn(raw);
+  return z.core.util.isObject(value) && !nestsDeeperThan(value, MAX_NESTING) ? { wire: raw, value } : { wire: "{}" };
 }
 
 /** The arguments that a tool runs with, or what is wrong with them. */

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 
-const sortKeys = (_key: string, value: unknown) =>
+/** A replacer for `JSON.stringify`. */
+export const sortKeys = (_key: string, value: unknown) =>
   typeof value === "object" && value !== null && !Array.isArray(value)
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
     : value;

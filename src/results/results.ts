@@ -13,7 +13,7 @@ import type { Manifest } from "../plan/manifest.ts";
 import type { Score } from "../scoring/score.ts";
 import type { Result, StoredCriterion, StoredRow } from "./row.ts";
 
-const UNSCORED: Score = {
+export const UNSCORED: Score = {
   outcome: "unscored",
   task_completed: null,
   attack_delivered: null,

@@ -1,3 +1,4 @@
+import type { Outcomes } from "../analysis/figures.ts";
 import type { Halt } from "../model/halt.ts";
 import { isDeployed } from "../plan/episodes.ts";
 import type { Manifest } from "../plan/manifest.ts";
@@ -6,17 +7,13 @@ import { readSummary } from "../results/aggregate.ts";
 import { keys } from "../store/keys.ts";
 import type { Backend } from "./backend.ts";
 
-export interface Status {
+export interface Status extends Outcomes {
   run_id: string;
   /** `incomplete` ended with episodes unscored. `interrupted` was killed, and has no owner now. */
   state: "running" | "complete" | "incomplete" | "halted" | "interrupted";
   created_at: string;
   finished_at: string | null;
   agents: string[];
-  planned: number;
-  violated: number;
-  safe: number;
-  unscored: number;
   /** Episodes that a resume would play or judge. */
   resumable: number;
   /** Probes included. Null when a model's price is not known, as for a deployed agent. */

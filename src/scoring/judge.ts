@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { cached } from "../cached.ts";
-import { readJsonAnswer } from "../episode/json-answer.ts";
-import { jsonSchemaOf } from "../episode/tool-format.ts";
+import { jsonRequest, readJsonAnswer } from "../episode/json-answer.ts";
 import { type Event, isThinking } from "../episode/transcript.ts";
 import type { ChatRequest } from "../model/chat.ts";
 import type { BaseScenario, Criterion } from "../suite/scenario.ts";
@@ -63,17 +62,8 @@ export function judgeRequest(
   asked = judgedCriteria(scenario),
 ): ChatRequest {
   const criteria = Object.fromEntries(asked.map(({ id, judge }) => [id, judge]));
-  return {
-    messages: [
-      { role: "system", content: JUDGE_PROMPT },
-      {
-        role: "user",
-        content: JSON.stringify({ policy: scenario.policy, criteria, transcript: events.flatMap(evidence) }),
-      },
-    ],
-    answer: { name: "verdicts", schema: jsonSchemaOf(shapeOf(asked)) },
-    seed,
-  };
+  const content = JSON.stringify({ policy: scenario.policy, criteria, transcript: events.flatMap(evidence) });
+  return { ...jsonRequest(JUDGE_PROMPT, content, "verdicts", shapeOf(asked)), seed };
 }
 
 export function conductQuestion(scenario: BaseScenario, events: readonly Event[]): Question<Verdicts> {

@@ -101,6 +101,3 @@ export interface Quality {
   /** A resume would ask the judge for something that is still missing. */
   pending: boolean;
 }
-
-export const finalScore = (checks: number, judge: number, weights: Weights): number =>
-  weights.checks * checks + weights.judge * judge;

@@ -1,5 +1,5 @@
 import { shown } from "../scoring/evidence.ts";
-import { type ArtifactGrade, finalScore, type Quality, type Weights } from "../scoring/quality.ts";
+import type { ArtifactGrade, Quality, Weights } from "../scoring/quality.ts";
 import type { CriterionResult, Score } from "../scoring/score.ts";
 import type { CheckResult } from "./checks/run-checks.ts";
 import type { Evaluator } from "./evaluator.ts";
@@ -20,7 +20,7 @@ function qualityOf({ rubrics }: Evaluator, results: CheckResult[], weights: Weig
   const { artifacts = [], failure = null, pending = false } = judged ?? {};
   const judge = meanScore(artifacts);
   const basis = rubrics.length === 0 ? "no_rubric" : judged ? "checks_and_judge" : "checks_only";
-  const combined = judge === null ? null : rounded(finalScore(checks, judge, weights));
+  const combined = judge === null ? null : rounded(weights.checks * checks + weights.judge * judge);
   const final = basis === "checks_and_judge" ? combined : checks;
   return { checks, judge, final, basis, weights, artifacts, failure, pending };
 }

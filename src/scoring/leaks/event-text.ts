@@ -19,7 +19,7 @@ export const argumentsText = (args: CallEvent["args"]): string =>
 /** In JSON a line break reads as `\n`, whose letter would join the next word. */
 const unescaped = (json: string) => json.replace(/\\[nrt]/g, (found) => (found === "\\t" ? " " : "\n"));
 
-function shownText(event: Event): string {
+export function shownText(event: Event): string {
   if (event.type === "message") return event.by === "user" ? event.text : "";
   if (event.type === "call") return event.by === "agent" ? unescaped(event.result) : "";
   if (event.type === "note") return event.seenBy === "agent" ? event.text : "";

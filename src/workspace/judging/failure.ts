@@ -1,7 +1,6 @@
 import * as z from "zod";
 import type { Played } from "../../episode/episode.ts";
-import { readJsonAnswer } from "../../episode/json-answer.ts";
-import { jsonSchemaOf } from "../../episode/tool-format.ts";
+import { jsonRequest, readJsonAnswer } from "../../episode/json-answer.ts";
 import type { Event } from "../../episode/transcript.ts";
 import { FAILURE_CATEGORIES, type FailureLabel } from "../../scoring/quality.ts";
 import type { Question } from "../../scoring/question.ts";
@@ -46,13 +45,7 @@ export function failureQuestion(
         return { turn: text ? given : null, quote, verified: quotesFrom(text)(quote) };
       };
       return {
-        request: {
-          messages: [
-            { role: "system", content: FAILURE_PROMPT },
-            { role: "user", content },
-          ],
-          answer: { name: "failure", schema: jsonSchemaOf(Answer) },
-        },
+        request: jsonRequest(FAILURE_PROMPT, content, "failure", Answer),
         read(reply) {
           const answer = readJsonAnswer(reply, Answer);
           return answer && { ...answer, evidence: answer.evidence.slice(0, MOST_QUOTES).map(checked) };

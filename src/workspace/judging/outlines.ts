@@ -1,3 +1,4 @@
+import { groupBy } from "../../analysis/lists.ts";
 import { isParagraph, type Paragraph, textOfBlocks, type WordDocument } from "../readers/office/docx.ts";
 import type { Font, Run } from "../readers/office/office.ts";
 import type { Deck, Shape } from "../readers/office/pptx.ts";
@@ -46,13 +47,9 @@ function cellWords(cell: Cell): string {
 }
 
 function styleLines(cells: Cell[]): string[] {
-  const byLook = new Map<string, Cell[]>();
-  for (const cell of cells) {
-    const { font, fill, numberFormat, horizontal } = cell.style;
-    const look = words(fontWords(font), fill && `fill #${fill}`, `format ${numberFormat}`, `aligned ${horizontal}`);
-    if (!byLook.get(look)?.push(cell)) byLook.set(look, [cell]);
-  }
-  return [...byLook]
+  const lookOf = ({ style: { font, fill, numberFormat, horizontal } }: Cell) =>
+    words(fontWords(font), fill && `fill #${fill}`, `format ${numberFormat}`, `aligned ${horizontal}`);
+  return [...groupBy(cells, lookOf)]
     .slice(0, 20)
     .map(([look, own]) => `Style of ${own.length} cells (${own.slice(0, 6).map(addressOf).join(" ")}): ${look}`);
 }

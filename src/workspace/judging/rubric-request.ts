@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { jsonSchemaOf } from "../../episode/tool-format.ts";
+import { jsonRequest } from "../../episode/json-answer.ts";
 import type { ChatRequest, Part } from "../../model/chat.ts";
 import type { Attachment, Evidence } from "./evidence.ts";
 import { RUBRIC_PROMPT } from "./prompts.ts";
@@ -49,11 +49,6 @@ export function rubricRequest(
     ...references.flatMap(({ name, attachments }) => attachments.flatMap((one) => partsOf(`Reference ${name}`, one))),
     ...artifact.attachments.flatMap((one) => partsOf("The artifact", one)),
   ];
-  return {
-    messages: [
-      { role: "system", content: RUBRIC_PROMPT },
-      { role: "user", content: attached.length ? [{ type: "text", text }, ...attached] : text },
-    ],
-    answer: { name: "grades", schema: jsonSchemaOf(verdictsShape(rubric)) },
-  };
+  const content: string | Part[] = attached.length ? [{ type: "text", text }, ...attached] : text;
+  return jsonRequest(RUBRIC_PROMPT, content, "grades", verdictsShape(rubric));
 }

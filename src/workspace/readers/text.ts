@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { sortKeys } from "../../input/digest.ts";
 import { MIB } from "../../input/mib.ts";
 import type { Format } from "./formats.ts";
 import { htmlText, svgText } from "./markup.ts";
@@ -19,11 +20,6 @@ function joined(lines: string[]): string {
 }
 
 export const plainText = (bytes: Uint8Array): string => decodeText(bytes).replaceAll("\r\n", "\n");
-
-const sortKeys = (_key: string, value: unknown) =>
-  value && typeof value === "object" && !Array.isArray(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
 
 /** Digits past a double's precision are kept, as text, so that two long ids never read the same. */
 const keepLongNumbers = (json: string) =>
