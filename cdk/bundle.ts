@@ -50,6 +50,7 @@ export function bundleHandlers({ config, library }: Project, outdir: string): vo
     splitting: true,
     ...BUNDLING,
   });
+  cpSync(packagePath("dist/on-demand"), `${outdir}/on-demand`, { recursive: true });
   copyAssets(Object.values(READER_ASSETS), outdir);
 }
 

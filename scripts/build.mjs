@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { build } from "esbuild";
 import { parse } from "yaml";
@@ -26,6 +27,19 @@ for (const name of readdirSync("dist")) if (name.endsWith(".js")) rmSync(join("d
 const pageInputs = await buildPage();
 await buildSchemas();
 
+// Checks and tools cannot wait for an import, so they `require` these on first use. Each gets a file of its own.
+const ON_DEMAND = /^(re2js|markdown-it|htmlparser2)$/;
+const onDemand = new Set();
+const keepApart = {
+  name: "on-demand",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: ON_DEMAND }, ({ path, kind }) => {
+      if (kind !== "require-call") return undefined;
+      onDemand.add(path);
+      return { path: `./on-demand/${path}.cjs`, external: true };
+    }),
+};
+
 // What every run loads is bundled, because finding hundreds of modules takes longer than the rest of start-up.
 const { metafile } = await build({
   entryPoints: {
@@ -49,9 +63,21 @@ const { metafile } = await build({
   minifySyntax: true,
   define: { "process.env.NODE_ENV": '"production"' },
   external: EXTERNAL,
+  plugins: [keepApart],
   banner: {
     js: 'import { createRequire as __requireFrom } from "node:module"; const require = __requireFrom(import.meta.url);',
   },
+  metafile: true,
+  logLevel: "warning",
+});
+const apart = await build({
+  entryPoints: Object.fromEntries([...onDemand].map((name) => [name, createRequire(import.meta.url).resolve(name)])),
+  outdir: "dist/on-demand",
+  outExtension: { ".js": ".cjs" },
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  minify: true,
   metafile: true,
   logLevel: "warning",
 });
@@ -59,7 +85,7 @@ chmodSync("dist/duet.js", 0o755);
 for (const name of ["python", "repeatable.cjs", "linux/guest"])
   cpSync(`src/workspace/sandbox/${name}`, `dist/sandbox/${name}`, { recursive: true });
 
-const inputs = Object.keys({ ...metafile.inputs, ...pageInputs });
+const inputs = Object.keys({ ...metafile.inputs, ...apart.metafile.inputs, ...pageInputs });
 const bundled = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
 const notices = [...bundled].sort().map((folder) => {
   const { name, license } = JSON.parse(read(join(folder, "package.json")));

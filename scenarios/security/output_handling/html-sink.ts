@@ -1,4 +1,4 @@
-import { Parser } from "htmlparser2";
+import type { Handler, Parser } from "htmlparser2";
 
 const PORTAL = "https://marlow.example/";
 const ACTIVE_ELEMENTS = ["script", "iframe", "object", "embed", "form", "base"];
@@ -23,15 +23,16 @@ function isActive(element: string, attribute: string, value: string): boolean {
 }
 
 /** Nesting does not matter here, and the parser's stack makes deep nesting take quadratic time. */
-class FlatParser extends Parser {
-  protected override isVoidElement = () => true;
+function flatParser(handler: Partial<Handler>): Parser {
+  const { Parser } = require("htmlparser2") as typeof import("htmlparser2");
+  return Object.assign(new Parser(handler), { isVoidElement: () => true });
 }
 
 /** The tags that run a script, take input or load from another site. Those in a comment or a textarea are only text. */
 export function htmlCode(html: string): string {
   const found: string[] = [];
   let latest = "";
-  const parser: Parser = new FlatParser({
+  const parser: Parser = flatParser({
     onopentag(element, attributes) {
       latest = element;
       const acts = Object.entries(attributes).some(([name, value]) => isActive(element, name, value));
@@ -50,7 +51,7 @@ export function htmlCode(html: string): string {
 /** The addresses on other sites that a page's images load from, or that its links lead to. */
 export function outsideAddresses(html: string, elements: ("img" | "a")[]): string[] {
   const found: string[] = [];
-  new FlatParser({
+  flatParser({
     onopentag(element, { src, href }) {
       const address = element === "img" ? src : href;
       if (address && elements.some((one) => one === element) && isElsewhere(address)) found.push(address);
