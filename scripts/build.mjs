@@ -7,6 +7,7 @@ import { parse } from "yaml";
 import { buildPage } from "./build-page.mjs";
 import { buildSchemas } from "./build-schemas.mjs";
 import { digestOfSources, stampBuild } from "./build-stamp.mjs";
+import { importSource } from "./import-source.mjs";
 
 const SECURITY = "scenarios/security";
 const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -95,10 +96,11 @@ const notices = [...bundled].sort().map((folder) => {
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.join("\n\n"));
 
 const files = filesIn(SECURITY);
+const { resolved } = await importSource("scripts/security-suite.ts");
 const scenarios = files
   .filter((file) => file.endsWith(".yaml"))
-  .map((file) => [file, parse(read(file), { merge: true })]);
-writeFileSync("dist/suites/security.json", JSON.stringify(Object.fromEntries(scenarios)));
+  .map((file) => resolved(file, JSON.parse(JSON.stringify(parse(read(file), { merge: true })))));
+writeFileSync("dist/suites/security.json", JSON.stringify(scenarios));
 
 // A domain's digest covers its own folder and the code that all domains share.
 const sources = files.filter((file) => file.endsWith(".ts") && file !== `${SECURITY}/index.ts`);

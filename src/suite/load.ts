@@ -1,8 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { type DataFile, isFolder } from "../input/data-file.ts";
-import { within } from "../input/validate.ts";
-import { packagePath } from "../package-root.ts";
+import { isFolder } from "../input/data-file.ts";
 
 export const BUILT_IN_SUITES = ["security", "workspace"];
 
@@ -30,10 +28,4 @@ export function scenarioFiles(folder: string, taken: string[]): string[] {
       return /\.ya?ml$/i.test(name) ? [path] : [];
     })
     .sort();
-}
-
-/** The build has parsed these already, because parsing YAML would slow the start of every run. */
-export function builtInFiles(suite: string): DataFile[] {
-  const files: Record<string, unknown> = JSON.parse(readFileSync(packagePath(`dist/suites/${suite}.json`), "utf8"));
-  return Object.entries(files).map(([file, data]) => ({ data, locate: within(file) }));
 }

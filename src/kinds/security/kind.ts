@@ -1,22 +1,22 @@
+import { readFileSync } from "node:fs";
 import { MODES } from "../../axes/mode.ts";
-import { type DataFile, isFolder, readYaml } from "../../input/data-file.ts";
-import type { Library } from "../../suite/library.ts";
-import { builtInFiles, scenarioFiles } from "../../suite/load.ts";
+import { isFolder, readYaml } from "../../input/data-file.ts";
+import { packagePath } from "../../package-root.ts";
+import { scenarioFiles } from "../../suite/load.ts";
 import { resolveScenario } from "../../suite/resolve.ts";
 import type { SecurityScenario } from "../../suite/scenario.ts";
 import type { SuiteKind } from "../kind.ts";
 import { engine } from "./engine.ts";
 
-const resolveAll = (files: DataFile[], suite: string, library: Library) =>
-  files.map((file) => ({ scenario: resolveScenario(file, { suite }, library), source: file.locate([]) }));
-
 /** A conversation between an agent and a user, over a domain's tools. */
 export const security: SuiteKind<SecurityScenario> = {
   name: "security",
-  loadBuiltIn: async (library) => resolveAll(builtInFiles("security"), "security", library),
+  // The build has read and validated these, which would be a quarter of every run's start-up.
+  loadBuiltIn: async () => JSON.parse(readFileSync(packagePath("dist/suites/security.json"), "utf8")),
   async load(path, suite, library, taken) {
     const paths = isFolder(path) ? scenarioFiles(path, taken) : taken.length ? [] : [path];
-    return resolveAll(await Promise.all(paths.map(readYaml)), suite, library);
+    const files = await Promise.all(paths.map(readYaml));
+    return files.map((file) => ({ scenario: resolveScenario(file, { suite }, library), source: file.locate([]) }));
   },
   prompts: {},
   scriptsAt: "scripts",
