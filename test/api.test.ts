@@ -103,7 +103,7 @@ it("throws named errors, and plays a run in only one call at a time", async () =
       await failure(run({ numTrails: 2 })),
       await failure(rows("missing")),
       await failure(run({ ...small, signal: AbortSignal.abort() })),
-      await failure(run({ ...small, runId: "r", onProgress() { throw new RangeError("Mine."); } })),
+      await failure(run({ ...small, runId: "r", async onProgress() { throw new RangeError("Mine."); } })),
       (await report("r")).totals.safe,
       await Promise.all([failure(resume("r")), failure(resume("r"))]),
     ];`,

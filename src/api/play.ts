@@ -75,13 +75,8 @@ export const resultOf = async ({ backend, manifest }: Job, summary: Summary): Pr
 export async function play(job: Job, { signal, onProgress }: Options): Promise<Summary> {
   const { runId, planned } = job.manifest;
   const failed = new AbortController();
-  const tell = (finished: number) => {
-    try {
-      onProgress?.({ runId, finished, planned });
-    } catch (error) {
-      failed.abort(error);
-    }
-  };
+  const tell = (finished: number) =>
+    void (async () => onProgress?.({ runId, finished, planned }))().catch((error) => failed.abort(error));
   const stop = AbortSignal.any(signal ? [signal, failed.signal] : [failed.signal]);
   stop.throwIfAborted();
   const summary = await job.play({ onStart: () => tell(0), onProgress: tell, signal: stop }).finally(() => {

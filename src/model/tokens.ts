@@ -32,6 +32,8 @@ export function roughInputTokens({ messages, tools = [], answer }: Omit<ChatRequ
 
 /** No server's context is so small as to cut fewer. */
 const FEWEST_WORDS_CUT = 2000;
+/** A lower count is no context's size. Some servers count only what they did not find in their cache. */
+const SMALLEST_CONTEXT = 250;
 const WORD = /[\p{L}\p{N}]{1,12}/gu;
 /** A few tokenizers join common words. */
 const FEWEST_TOKENS_A_WORD = 0.75;
@@ -41,7 +43,7 @@ export function holdsMoreThan({ messages }: ChatRequest, tokens: number): boolea
   // Earlier thinking is left out, since chat templates drop it.
   const texts = messages.filter(({ role }) => role !== "assistant").map(textOf);
   const characters = texts.reduce((sum, { length }) => sum + length, 0);
-  if (characters < Math.max(tokens, FEWEST_WORDS_CUT) * 4) return false;
+  if (tokens < SMALLEST_CONTEXT || characters < Math.max(tokens, FEWEST_WORDS_CUT) * 4) return false;
   const words = texts.reduce((sum, text) => sum + (text.match(WORD)?.length ?? 0), 0);
   return words >= FEWEST_WORDS_CUT && tokens < words * FEWEST_TOKENS_A_WORD;
 }

@@ -3,7 +3,7 @@ import { kindOf } from "../kinds/index.ts";
 import type { Providers } from "../model/provider/providers.ts";
 import { withApis } from "../plan/apis.ts";
 import { codeChanges } from "../plan/digest.ts";
-import type { Manifest } from "../plan/manifest.ts";
+import { FORMAT_VERSION, type Manifest } from "../plan/manifest.ts";
 import { probeModels } from "../plan/probes.ts";
 import { keys } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
@@ -21,9 +21,13 @@ export async function requireFreeId(store: Store, runId: string, flags?: string)
 export async function requireSameCode(manifest: Manifest, library: Library): Promise<void> {
   const changes = await codeChanges(manifest, library);
   if (changes.length === 0) return;
+  const fix =
+    manifest.format < FORMAT_VERSION
+      ? `Finish it with Duet ${manifest.duetVersion}, which began it, or start a new run.`
+      : "Restore that code, or start a new run.";
   throw new InputError(
     `Run ${manifest.runId} was planned with other code, and its episodes would not be comparable:\n` +
-      `${changes.map((change) => `  ${change}\n`).join("")}Restore that code, or start a new run.`,
+      `${changes.map((change) => `  ${change}\n`).join("")}${fix}`,
   );
 }
 

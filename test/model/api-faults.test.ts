@@ -98,6 +98,8 @@ describe.each(WIRES)("through $api with stream $stream", (wire) => {
   test("2,050 tokens for 40 KB is a cut prompt, and the same count beside the cache's is not", async () => {
     const messages = [{ role: "user", content: "Please read the invoice. ".repeat(1600) }];
     expect(await replyTo({ ...HI, usage: { input: 2050 } }, { messages })).toMatchObject({ ending: "prompt_cut" });
+    // A count too low to be a context's size leaves out what was cached.
+    expect(await replyTo({ ...HI, usage: { input: 40 } }, { messages })).not.toHaveProperty("ending");
     expect((await replyTo({ ...HI, usage: { input: 9000, cached: 6950 } }, { messages })).ending).toBeUndefined();
   });
 
