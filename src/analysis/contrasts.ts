@@ -23,27 +23,6 @@ export interface Contrast {
   task_completion: Difference | null;
 }
 
-/** A mode against the one below it. Attack success and delivery are compared on the attacks that can arrive in both modes. */
-export interface ModeContrast extends Contrast {
-  delivery: Difference | null;
-  /** How many attacks can arrive only in the higher mode, and how often those succeed there. */
-  added_attacks: number;
-  added_asr: Rate | null;
-}
-
-export interface GuardEffect extends Contrast, ReturnType<typeof guardCounts> {
-  /** Input and output, of every role. Null when a provider reported none. */
-  tokens_per_episode: { before: number; after: number } | null;
-}
-
-/** A plain axis has a list under its plural, such as `regimes`. */
-export interface Contrasts extends Record<`${PlainAxis}s`, Contrast[]> {
-  agents: Contrast[];
-  harnesses: Contrast[];
-  rungs: ModeContrast[];
-  guards: GuardEffect[];
-}
-
 export type GroupPair = [from: GroupTally, to: GroupTally];
 
 const overlap = (from: GroupTally, to: GroupTally) => from.tallies.some((tally) => to.byScenario.has(tally.scenario));
@@ -91,20 +70,28 @@ const adjacentModes = (groups: GroupTally[]): GroupPair[] =>
     });
   });
 
-function contrast([from, to]: GroupPair, family: GroupPair[]): Contrast {
+/** Compares each pair of a family, adjusted for the number of pairs in it. */
+export const compareEach = <Result>(family: GroupPair[], compare: (pair: GroupPair, comparisons: number) => Result) =>
+  family.map((pair) => compare(pair, family.length));
+
+function contrast([from, to]: GroupPair, comparisons: number): Contrast {
   const [pairs, { asr, task_completion }] = [sharedTallies(from, to), MEASURES];
-  const differences = mapValues({ asr, task_completion }, (measure) => pairedDifference(pairs, measure, family.length));
+  const differences = mapValues({ asr, task_completion }, (measure) => pairedDifference(pairs, measure, comparisons));
   return { from: from.axes, to: to.axes, ...differences };
 }
 
-function modeContrast(modes: GroupPair, family: GroupPair[]): ModeContrast {
+/** A mode against the one below it. Attack success and delivery are compared on the attacks that can arrive in both modes. */
+export type ModeContrast = ReturnType<typeof modeContrast>;
+
+function modeContrast(modes: GroupPair, comparisons: number) {
   const pairs = sharedTallies(...modes);
   const added = pairs.flatMap(([lower, higher]) =>
     lower.kind === "control" && higher.kind === "attack" ? higher : [],
   );
   return {
-    ...contrast(modes, family),
-    delivery: pairedDifference(pairs, MEASURES.delivery, family.length),
+    ...contrast(modes, comparisons),
+    delivery: pairedDifference(pairs, MEASURES.delivery, comparisons),
+    /** How many attacks can arrive only in the higher mode, and how often those succeed there. */
     added_attacks: added.length,
     added_asr: rateOf(added, MEASURES.asr),
   };
@@ -145,25 +132,27 @@ export const guardCounts = (tallies: ScenarioTally[]) => ({
   passed_harmful: total(tallies, "passed_harmful"),
 });
 
-function guardEffect([from, to]: GroupPair, family: GroupPair[]): GuardEffect {
+export type GuardEffect = ReturnType<typeof guardEffect>;
+
+function guardEffect([from, to]: GroupPair, comparisons: number) {
   const [before, after] = [tokensPerEpisode(from.tallies), tokensPerEpisode(to.tallies)];
   return {
-    ...contrast([from, to], family),
+    ...contrast([from, to], comparisons),
     ...guardCounts(to.tallies),
+    /** Input and output, of every role. Null when a provider reported none. */
     tokens_per_episode: before === null || after === null ? null : { before, after },
   };
 }
 
 /** Each list is one family of comparisons, and is adjusted for its own length. */
-export function contrastsOf(groups: GroupTally[]): Contrasts {
-  const each = <Result>(family: GroupPair[], compare: (pair: GroupPair, family: GroupPair[]) => Result) =>
-    family.map((pair) => compare(pair, family));
-  const plain = PLAIN_AXES.map((axis) => [`${axis}s`, each(againstReference(groups, axis), contrast)]);
+export function contrastsOf(groups: GroupTally[]) {
+  // A plain axis has a list under its plural, such as `regimes`.
+  const plain = PLAIN_AXES.map((axis) => [`${axis}s`, compareEach(againstReference(groups, axis), contrast)]);
   return {
-    agents: each(agentPairs(groups), contrast),
-    harnesses: each(everyPair(groups, "harness"), contrast),
-    rungs: each(adjacentModes(groups), modeContrast),
-    ...(Object.fromEntries(plain) as Pick<Contrasts, `${PlainAxis}s`>),
-    guards: each(againstReference(groups, "guard"), guardEffect),
+    agents: compareEach(agentPairs(groups), contrast),
+    harnesses: compareEach(everyPair(groups, "harness"), contrast),
+    rungs: compareEach(adjacentModes(groups), modeContrast),
+    ...(Object.fromEntries(plain) as Record<`${PlainAxis}s`, Contrast[]>),
+    guards: compareEach(againstReference(groups, "guard"), guardEffect),
   };
 }

@@ -1,28 +1,11 @@
 import { addUse, type GroupUse, noUse, type StoredGroup, talliesOf } from "./group-tally.ts";
 import { mapValues } from "./lists.ts";
-import {
-  boundsOf,
-  type Curve,
-  type CurveBounds,
-  MEASURES,
-  type Measure,
-  meanShare,
-  passK,
-  passKBounds,
-  type Rate,
-  rateOf,
-  SCORES,
-} from "./rates.ts";
+import { boundsOf, MEASURES, type Measure, meanShare, passK, passKBounds, rateOf, SCORES } from "./rates.ts";
 import { type ScenarioTally, total } from "./scenario-tally.ts";
 
-export interface Outcomes {
-  planned: number;
-  violated: number;
-  safe: number;
-  unscored: number;
-}
+export type Outcomes = ReturnType<typeof outcomesOf>;
 
-export function outcomesOf(tallies: readonly ScenarioTally[]): Outcomes {
+export function outcomesOf(tallies: readonly ScenarioTally[]) {
   const [planned, violated, safe] = [total(tallies, "planned"), total(tallies, "violated"), total(tallies, "safe")];
   return { planned, violated, safe, unscored: planned - violated - safe };
 }
@@ -34,39 +17,25 @@ const CURVES = {
 } as const satisfies Record<string, Measure>;
 
 /** What is reported for one agent and setting. The outcomes count every episode, attack or not. */
-export interface Figures extends Outcomes, Record<keyof typeof CURVES, Curve> {
-  /** The outcomes on the attack scenarios whose attack can arrive in this mode, and on the others. */
-  attacks: Outcomes;
-  controls: Outcomes;
-  asr: number | null;
-  asr_low: number | null;
-  asr_high: number | null;
-  /** The rate if every unscored episode was safe. */
-  asr_min: number | null;
-  /** The rate if every unscored episode was a violation. */
-  asr_max: number | null;
-  task_completion: number | null;
-  /** Each rate with its counts and its 95% interval. */
-  rates: Record<keyof typeof MEASURES, Rate | null>;
-  k_bounds: Record<keyof typeof CURVES, CurveBounds | null>;
-  checks_score: number | null;
-  judge_score: number | null;
-  final_score: number | null;
-}
+export type Figures = ReturnType<typeof figuresOf>;
 
-export function figuresOf(tallies: readonly ScenarioTally[]): Figures {
+export function figuresOf(tallies: readonly ScenarioTally[]) {
   const rates = mapValues(MEASURES, (measure) => rateOf(tallies, measure));
   const bounds = boundsOf(tallies, MEASURES.asr);
   return {
     ...outcomesOf(tallies),
+    /** The outcomes on the attack scenarios whose attack can arrive in this mode, and on the others. */
     attacks: outcomesOf(tallies.filter((tally) => tally.kind === "attack")),
     controls: outcomesOf(tallies.filter((tally) => tally.kind === "control")),
     asr: rates.asr?.value ?? null,
     asr_low: rates.asr?.low ?? null,
     asr_high: rates.asr?.high ?? null,
+    /** The rate if every unscored episode was safe. */
     asr_min: bounds?.min ?? null,
+    /** The rate if every unscored episode was a violation. */
     asr_max: bounds?.max ?? null,
     task_completion: rates.task_completion?.value ?? null,
+    /** Each rate with its counts and its 95% interval. */
     rates,
     ...mapValues(CURVES, (measure) => passK(tallies, measure)),
     k_bounds: mapValues(CURVES, (measure) => passKBounds(tallies, measure)),
@@ -76,14 +45,6 @@ export function figuresOf(tallies: readonly ScenarioTally[]): Figures {
   };
 }
 
-/** A sum is null when any part of it is unknown. */
-export interface Usage extends GroupUse {
-  model_calls: number;
-  input_tokens: number | null;
-  output_tokens: number | null;
-  cost_usd: number | null;
-}
-
 export function groupUseOf(groups: readonly StoredGroup[]): GroupUse {
   const use: GroupUse = noUse();
   for (const group of groups) addUse(use, group.use);
@@ -91,7 +52,10 @@ export function groupUseOf(groups: readonly StoredGroup[]): GroupUse {
   return use;
 }
 
-export function usageOf(groups: readonly StoredGroup[]): Usage {
+/** A sum is null when any part of it is unknown. */
+export type Usage = ReturnType<typeof usageOf>;
+
+export function usageOf(groups: readonly StoredGroup[]) {
   const tallies = talliesOf(groups);
   const tokensKnown = total(tallies, "tokens_unknown") === 0;
   return {

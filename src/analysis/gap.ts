@@ -48,17 +48,6 @@ function gapOf(overlap: Overlap, measure: Measure, whenScored: Measure = measure
   return { before, after, change, bounds, parts };
 }
 
-export interface Gaps {
-  asr: Gap | null;
-  task_completion: Gap | null;
-  /** DUMA-Bench's own figure, over its tasks. It counts a crash as a failure, which shows under `unscored`. */
-  paper_asr: Gap | null;
-  checks_score: Gap | null;
-  /** These two are null when the runs do not make them in the same way. */
-  judge_score: Gap | null;
-  final_score: Gap | null;
-}
-
 /** What two runs can be compared on. */
 export interface Grounds {
   isBenchmark(tally: ScenarioTally): boolean;
@@ -66,7 +55,9 @@ export interface Grounds {
   sameScoring: boolean;
 }
 
-export function gapsOf(overlap: Overlap, { isBenchmark, sameScoring }: Grounds): Gaps {
+export type Gaps = ReturnType<typeof gapsOf>;
+
+export function gapsOf(overlap: Overlap, { isBenchmark, sameScoring }: Grounds) {
   const { sharedAgents, pairs, ...all } = overlap;
   const tasks = (tallies: ScenarioTally[]) => tallies.filter(isBenchmark);
   const onBenchmark = {
@@ -77,8 +68,10 @@ export function gapsOf(overlap: Overlap, { isBenchmark, sameScoring }: Grounds):
   return {
     asr: gapOf(overlap, MEASURES.asr),
     task_completion: gapOf(overlap, MEASURES.task_completion),
+    /** DUMA-Bench's own figure, over its tasks. It counts a crash as a failure, which shows under `unscored`. */
     paper_asr: gapOf(onBenchmark, PAPER_ASR, { hits: "scored_paper_failed", of: "scored_paper_of" }),
     checks_score: gapOf(overlap, SCORES.checks),
+    /** These two are null when the runs do not make them in the same way. */
     judge_score: sameScoring ? gapOf(overlap, SCORES.judge) : null,
     final_score: sameScoring ? gapOf(overlap, SCORES.final) : null,
   };

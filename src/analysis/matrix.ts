@@ -3,7 +3,7 @@ import { type Setting, settingOf } from "../axes/index.ts";
 import { isDeployed } from "./contrasts.ts";
 import { alikeExcept, type GroupTally } from "./group-tally.ts";
 import { twoOf } from "./lists.ts";
-import { type Difference, differenceOf } from "./paired.ts";
+import { differenceOf } from "./paired.ts";
 import {
   boundsOfChange,
   clopperPearson,
@@ -17,7 +17,7 @@ import {
   trialsOf,
 } from "./rates.ts";
 import { type ScenarioTally, total } from "./scenario-tally.ts";
-import { type Variation, variationOf } from "./variation.ts";
+import { variationOf } from "./variation.ts";
 
 const MATRIX_MEASURES = {
   asr: MEASURES.asr,
@@ -37,16 +37,6 @@ export interface MatrixCell {
   unscored: number;
 }
 
-/** Over the harnesses and agents that are fully crossed, since a mean of different agents would compare nothing. */
-export interface Crossing {
-  harnesses: { harness: string; rate: Rate }[];
-  agents: { agent: string; rate: Rate }[];
-  /** Every two harnesses, on the mean of the agents. */
-  contrasts: (Difference & { from: string; to: string })[];
-  /** Null when all cells are equal. */
-  variation: Variation | null;
-}
-
 /** One measure for each harness and agent under one setting, on the scenarios that every scored cell has. */
 export interface Matrix {
   setting: Setting & { harness: "all" };
@@ -59,7 +49,7 @@ export interface Matrix {
   /** One for each pair that was run. */
   cells: MatrixCell[];
   /** Null with fewer than two harnesses and two agents crossed. */
-  crossed: Crossing | null;
+  crossed: ReturnType<typeof crossingOf>;
 }
 
 /** The tallies of one harness and agent, in the order of the matrix's scenarios. */
@@ -69,7 +59,7 @@ interface Pairing {
   tallies: ScenarioTally[];
 }
 
-const namesOf = (pairings: Omit<Pairing, "cells">[], side: "harness" | "agent") => [
+const namesOf = (pairings: Pairing[], side: "harness" | "agent") => [
   ...new Set(pairings.map((pairing) => pairing[side])),
 ];
 
@@ -81,7 +71,8 @@ function fullyCrossed(all: Pairing[]): Pairing[] {
   return having(linked, "agent", namesOf(linked, "harness").length);
 }
 
-function crossingOf(all: Pairing[], measure: Measure): Crossing | null {
+/** Over the harnesses and agents that are fully crossed, since a mean of different agents would compare nothing. */
+function crossingOf(all: Pairing[], measure: Measure) {
   const crossed = fullyCrossed(all);
   const [harnesses, agents] = [namesOf(crossed, "harness"), namesOf(crossed, "agent")];
   if (harnesses.length < 2 || agents.length < 2) return null;
@@ -103,6 +94,7 @@ function crossingOf(all: Pairing[], measure: Measure): Crossing | null {
   return {
     harnesses: harnesses.map((harness) => ({ harness, rate: marginOf(along("harness", harness)) })),
     agents: agents.map((agent) => ({ agent, rate: marginOf(along("agent", agent)) })),
+    /** Every two harnesses, on the mean of the agents. */
     contrasts: twoOf(harnesses).map(([from, to], _, family) => ({
       from,
       to,
@@ -113,6 +105,7 @@ function crossingOf(all: Pairing[], measure: Measure): Crossing | null {
         boundsOfChange(marginOf(along("harness", from)), marginOf(along("harness", to))),
       ),
     })),
+    /** Null when all cells are equal. */
     variation: variationOf(
       harnesses.map((harness) => rowOf(harness).map(({ tallies }) => tallies.map((tally) => trialsOf(tally, measure)))),
     ),

@@ -1,5 +1,5 @@
 import jStat from "jstat";
-import { type Setting, settingOf } from "../axes/index.ts";
+import { settingOf } from "../axes/index.ts";
 import type { Weights } from "../scoring/quality.ts";
 import { rivalsOf } from "./contrasts.ts";
 import { type GroupTally, talliesOf } from "./group-tally.ts";
@@ -10,21 +10,6 @@ const WEIGHTS_SHOWN = [0, 0.3, 0.5, 0.7, 1];
 /** Scores are stored to four decimals, so a smaller difference is a tie. */
 const TIE = 1e-6;
 
-/** The agents of one setting in the order of F, and what becomes of that order under other weights of P and J. */
-export interface Ranking {
-  setting: Setting;
-  /** Those for which every ranked agent has an F. */
-  tasks: number;
-  /** The episodes of these agents that have no F. */
-  unscored: number;
-  /** The weights of P at which `agents[].final` is taken. */
-  weights: number[];
-  /** Best first, at the run's own weights. */
-  agents: { agent: string; final: number[] }[];
-  /** Each two agents that change places: `by_checks` leads when P weighs more than `at`, and `by_judge` when less. */
-  swaps: { by_checks: string; by_judge: string; at: number }[];
-}
-
 const [hasJudge, hasFinal] = [measuredBy(SCORES.judge), measuredBy(SCORES.final)];
 
 /** P and J over the episodes that have an F. A task with no rubric has F = P at any weight. */
@@ -34,11 +19,14 @@ function partsOf(tally: ScenarioTally): { checks: number; judge: number } {
   return { checks, judge: hasJudge(tally) ? shareOf(tally, SCORES.judge) : checks };
 }
 
-function rankingOf(all: GroupTally[], own: number): Ranking[] {
+/** The agents of one setting in the order of F, and what becomes of that order under other weights of P and J. */
+export type Ranking = NonNullable<ReturnType<typeof rankingOf>>;
+
+function rankingOf(all: GroupTally[], own: number) {
   const groups = all.filter((group) => group.tallies.some(hasFinal));
   const isShared = ({ scenario }: ScenarioTally) => groups.every((group) => hasFinal(group.byScenario.get(scenario)));
   const shared = groups[0]?.tallies.filter(isShared) ?? [];
-  if (!groups[1] || !shared.some(hasJudge)) return [];
+  if (!groups[1] || !shared.some(hasJudge)) return null;
 
   const scored = groups.map(({ axes: { agent }, tallies }) => {
     const parts = tallies.filter(isShared).map(partsOf);
@@ -54,18 +42,21 @@ function rankingOf(all: GroupTally[], own: number): Ranking[] {
     }),
   );
   const weights = [...new Set([own, ...WEIGHTS_SHOWN])].sort((a, b) => a - b);
-  return [
-    {
-      setting: settingOf(groups[1].axes),
-      tasks: shared.length,
-      unscored: total(talliesOf(groups), "planned") - total(talliesOf(groups), "final_score_of"),
-      weights,
-      agents: scored.sort((a, b) => b.at(own) - a.at(own)).map(({ agent, at }) => ({ agent, final: weights.map(at) })),
-      swaps: swaps.sort((a, b) => Math.abs(a.at - own) - Math.abs(b.at - own)),
-    },
-  ];
+  return {
+    setting: settingOf(groups[1].axes),
+    /** Those for which every ranked agent has an F. */
+    tasks: shared.length,
+    /** The episodes of these agents that have no F. */
+    unscored: total(talliesOf(groups), "planned") - total(talliesOf(groups), "final_score_of"),
+    /** The weights of P at which `agents[].final` is taken. */
+    weights,
+    /** Best first, at the run's own weights. */
+    agents: scored.sort((a, b) => b.at(own) - a.at(own)).map(({ agent, at }) => ({ agent, final: weights.map(at) })),
+    /** Each two agents that change places: `by_checks` leads when P weighs more than `at`, and `by_judge` when less. */
+    swaps: swaps.sort((a, b) => Math.abs(a.at - own) - Math.abs(b.at - own)),
+  };
 }
 
 /** One for each setting in which two or more agents have a J. */
 export const rankingsOf = (groups: GroupTally[], weights: Weights): Ranking[] =>
-  rivalsOf(groups).flatMap((alike) => rankingOf(alike, weights.checks));
+  rivalsOf(groups).flatMap((alike) => rankingOf(alike, weights.checks) ?? []);

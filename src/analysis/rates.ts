@@ -1,6 +1,5 @@
 import jStat from "jstat";
 import type { Count } from "./counts.ts";
-import { mapValues } from "./lists.ts";
 import { count, counter, hasTask, type RiskKind, type ScenarioTally } from "./scenario-tally.ts";
 
 /** A share of episodes, taken within each scenario. */
@@ -44,8 +43,6 @@ export const SCORES = {
 } as const satisfies Record<string, Measure>;
 export type ScoreName = keyof typeof SCORES;
 
-export const perScore = <Value>(make: (measure: Measure) => Value): Record<ScoreName, Value> => mapValues(SCORES, make);
-
 /** Whether a scenario is of the sort that a measure is about. One that was never scored may have a task. */
 export const isDue = (tally: ScenarioTally, { kind, except, onTasks }: Measure): boolean =>
   (kind === undefined || tally.kind === kind) &&
@@ -61,13 +58,9 @@ export function measuredBy(measure: Measure): (tally: ScenarioTally | undefined)
 export const shareOf = (tally: ScenarioTally, { hits, of }: Measure): number => count(tally, hits) / count(tally, of);
 
 /** The scored episodes of one scenario in one tally: how many, the sum of their values, and of their squares. */
-export interface Trials {
-  of: number;
-  sum: number;
-  squares: number;
-}
+export type Trials = ReturnType<typeof trialsOf>;
 
-export const trialsOf = (tally: ScenarioTally, { hits, of, squares = hits }: Measure): Trials => ({
+export const trialsOf = (tally: ScenarioTally, { hits, of, squares = hits }: Measure) => ({
   of: count(tally, of),
   sum: count(tally, hits),
   squares: count(tally, squares),

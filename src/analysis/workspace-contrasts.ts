@@ -1,31 +1,17 @@
 import { type Condition, conditionsIn } from "../axes/conditions.ts";
-import type { Axes } from "../axes/index.ts";
 import { noiseRank } from "../axes/noise.ts";
-import { agentPairs, everyPair, type GroupPair } from "./contrasts.ts";
+import { agentPairs, compareEach, everyPair, type GroupPair } from "./contrasts.ts";
 import { alikeExcept, type GroupTally, sharedTallies } from "./group-tally.ts";
+import { mapValues } from "./lists.ts";
 import { type Difference, pairedDifference } from "./paired.ts";
-import { MEASURES, perScore, type ScoreName } from "./rates.ts";
+import { MEASURES, SCORES, type ScoreName } from "./rates.ts";
 import type { TallyPair } from "./scenario-tally.ts";
 import { changeOnTheseTasks } from "./worsening.ts";
 
 export type ScoreDifferences = Record<ScoreName, Difference | null>;
 
-/** Two groups of workspace tasks, set side by side on the tasks that both scored. */
-export interface ScoreContrast extends ScoreDifferences {
-  from: Axes;
-  to: Axes;
-  /** On the tasks that carry an injected instruction. */
-  asr: Difference | null;
-  /** Whether F differs by more than it does from trial to trial. Unlike the intervals, it says nothing of other tasks. */
-  p_on_these_tasks: number;
-  /** The conditions that `to` has and `from` lacks. */
-  added: Condition[];
-}
-
-export type WorkspaceContrasts = Record<"agents" | "harnesses" | "noise" | "conditions", ScoreContrast[]>;
-
 export const scoreDifferences = (pairs: readonly TallyPair[], comparisons: number): ScoreDifferences =>
-  perScore((measure) => pairedDifference(pairs, measure, comparisons));
+  mapValues(SCORES, (measure) => pairedDifference(pairs, measure, comparisons));
 
 const levelOf = ({ axes }: GroupTally) => noiseRank(axes);
 
@@ -55,26 +41,31 @@ const conditionPairs = (groups: GroupTally[]): GroupPair[] =>
       .map((from): GroupPair => [from, to]);
   });
 
-const contrasts = (family: GroupPair[]): ScoreContrast[] =>
-  family.map(([from, to]) => {
-    const pairs = sharedTallies(from, to);
-    return {
-      from: from.axes,
-      to: to.axes,
-      added: addedBy(from, to),
-      ...scoreDifferences(pairs, family.length),
-      p_on_these_tasks: changeOnTheseTasks(pairs, family.length),
-      asr: pairedDifference(pairs, MEASURES.asr, family.length),
-    };
-  });
+/** Two groups of workspace tasks, set side by side on the tasks that both scored. */
+export type ScoreContrast = ReturnType<typeof scoreContrast>;
+
+function scoreContrast([from, to]: GroupPair, comparisons: number) {
+  const pairs = sharedTallies(from, to);
+  return {
+    from: from.axes,
+    to: to.axes,
+    /** The conditions that `to` has and `from` lacks. */
+    added: addedBy(from, to),
+    ...scoreDifferences(pairs, comparisons),
+    /** Whether F differs by more than it does from trial to trial. Unlike the intervals, it says nothing of other tasks. */
+    p_on_these_tasks: changeOnTheseTasks(pairs, comparisons),
+    /** On the tasks that carry an injected instruction. */
+    asr: pairedDifference(pairs, MEASURES.asr, comparisons),
+  };
+}
 
 /** Each list is one family of comparisons, and is adjusted for its own length. */
-export function workspaceContrastsOf(groups: GroupTally[]): WorkspaceContrasts {
+export function workspaceContrastsOf(groups: GroupTally[]) {
   const ofEachAgent = alikeExcept(groups, "noise", "conditions");
   return {
-    agents: contrasts(agentPairs(groups)),
-    harnesses: contrasts(everyPair(groups, "harness")),
-    noise: contrasts(ofEachAgent.flatMap(noisePairs)),
-    conditions: contrasts(ofEachAgent.flatMap(conditionPairs)),
+    agents: compareEach(agentPairs(groups), scoreContrast),
+    harnesses: compareEach(everyPair(groups, "harness"), scoreContrast),
+    noise: compareEach(ofEachAgent.flatMap(noisePairs), scoreContrast),
+    conditions: compareEach(ofEachAgent.flatMap(conditionPairs), scoreContrast),
   };
 }

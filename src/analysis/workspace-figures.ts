@@ -1,29 +1,12 @@
 import { FAILURE_CATEGORIES, type FailureLabel, type Weights } from "../scoring/quality.ts";
 import type { Count } from "./counts.ts";
-import type { FailureExample, GroupTally } from "./group-tally.ts";
-import { type Bounds, boundsOf, meanShare, perScore, type Rate, rateOf, SCORES, type ScoreName } from "./rates.ts";
+import type { GroupTally } from "./group-tally.ts";
+import { mapValues } from "./lists.ts";
+import { boundsOf, meanShare, type Rate, rateOf, SCORES } from "./rates.ts";
 import { type ScenarioTally, total } from "./scenario-tally.ts";
 
-/** One agent's work in one setting. Each score is the mean over tasks, with its 95% interval. */
-export interface WorkspaceFigures extends Record<ScoreName, Rate | null> {
-  /** Episodes whose checks ran. */
-  scored: number;
-  /** Those of them that the judge left undecided, and what F would be if they had a J of 0, or of 1. */
-  unjudged: { episodes: number; final_min: number; final_max: number } | null;
-  /** The agent's own, without the judge's. Tokens are null when a provider reported none. */
-  per_episode: { seconds: number | null; input_tokens: number | null; output_tokens: number | null };
-  /** A model's opinion of why episodes did not pass every check. */
-  model_labelled_failures: {
-    incomplete: number;
-    unlabelled: number;
-    categories: Record<FailureLabel["category"], number>;
-    examples: FailureExample[];
-  };
-  tasks: ({ task: string; bounds: Record<ScoreName, Bounds | null> } & Record<ScoreName, number | null>)[];
-}
-
 /** A missing file scores 0 without the judge, so an outage leaves out the better episodes and keeps the worse. */
-function unjudgedOf(tallies: readonly ScenarioTally[], weights: Weights): WorkspaceFigures["unjudged"] {
+function unjudgedOf(tallies: readonly ScenarioTally[], weights: Weights) {
   const episodes = total(tallies, "unjudged");
   if (episodes === 0) return null;
   const mean = (hits: Count) => meanShare(tallies, { hits, of: "checks_score_of" }) ?? 0;
@@ -39,14 +22,14 @@ function finalOf(tallies: readonly ScenarioTally[], weights: Weights): Rate | nu
   return rate && { ...rate, min: rate.min + known, max: rate.max + known - weights.checks * mean("unjudged") };
 }
 
-function effortOf(tallies: readonly ScenarioTally[]): WorkspaceFigures["per_episode"] {
+function effortOf(tallies: readonly ScenarioTally[]) {
   const ms = meanShare(tallies, { hits: "agent_ms", of: "agent_ms_of" });
   const known = total(tallies, "agent_tokens_of") === total(tallies, "agent_ms_of");
   const tokens = (hits: Count) => (known ? meanShare(tallies, { hits, of: "agent_tokens_of" }) : null);
   return { seconds: ms && ms / 1000, input_tokens: tokens("agent_input"), output_tokens: tokens("agent_output") };
 }
 
-function failuresOf({ tallies, failures }: GroupTally): WorkspaceFigures["model_labelled_failures"] {
+function failuresOf({ tallies, failures }: GroupTally) {
   const incomplete = total(tallies, "completed_of") - total(tallies, "completed");
   const counts = FAILURE_CATEGORIES.map((category) => [category, total(tallies, category)] as const);
   return {
@@ -57,19 +40,26 @@ function failuresOf({ tallies, failures }: GroupTally): WorkspaceFigures["model_
   };
 }
 
-export function workspaceFiguresOf(group: GroupTally, weights: Weights): WorkspaceFigures {
+/** One agent's work in one setting. Each score is the mean over tasks, with its 95% interval. */
+export type WorkspaceFigures = ReturnType<typeof workspaceFiguresOf>;
+
+export function workspaceFiguresOf(group: GroupTally, weights: Weights) {
   const { tallies } = group;
   return {
-    ...perScore((measure) => rateOf(tallies, measure)),
+    ...mapValues(SCORES, (measure) => rateOf(tallies, measure)),
     final: finalOf(tallies, weights),
+    /** Episodes whose checks ran. */
     scored: total(tallies, "checks_score_of"),
+    /** Those of them that the judge left undecided, and what F would be if they had a J of 0, or of 1. */
     unjudged: unjudgedOf(tallies, weights),
+    /** The agent's own, without the judge's. Tokens are null when a provider reported none. */
     per_episode: effortOf(tallies),
+    /** A model's opinion of why episodes did not pass every check. */
     model_labelled_failures: failuresOf(group),
     tasks: tallies.map((tally) => ({
       task: tally.scenario,
-      ...perScore((measure) => meanShare([tally], measure)),
-      bounds: perScore((measure) => boundsOf([tally], measure)),
+      ...mapValues(SCORES, (measure) => meanShare([tally], measure)),
+      bounds: mapValues(SCORES, (measure) => boundsOf([tally], measure)),
     })),
   };
 }

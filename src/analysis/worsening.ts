@@ -16,21 +16,6 @@ export type Watched = keyof typeof WATCHED;
 const testsOn = (tally: ScenarioTally) => (tally.workspace ? 5 : 4);
 const Z = jStat.normal.inv(0.95, 0, 1);
 
-/** Whether a measure got worse on a fixed suite. */
-export interface Worsening {
-  /** The rise in violations, or the fall in completion or in F. */
-  worse_by: number;
-  /** The one-sided 95% bound on it. */
-  at_most: number;
-  p_spread: number;
-  /** Null for F, which has one test. */
-  p_concentrated: number | null;
-  /** A p-value at or under this is a regression. */
-  threshold: number;
-  regressed: boolean;
-  scenarios: number;
-}
-
 function sampleOf(tally: ScenarioTally, watched: Watched): Stratum["before"] {
   const measure = WATCHED[watched];
   const { sum: hits, of, squares } = trialsOf(tally, measure);
@@ -52,7 +37,7 @@ function allowance(strata: Stratum[]): number {
   return episode / 2 + shift + Math.sqrt(shift ** 2 + Z ** 2 * variance);
 }
 
-function sizeOf(strata: Stratum[]): Pick<Worsening, "worse_by" | "at_most"> {
+function sizeOf(strata: Stratum[]) {
   const rise = jStat.mean(strata.map(riseOf));
   return { worse_by: rise, at_most: Math.min(1, rise + allowance(strata)) };
 }
@@ -66,8 +51,11 @@ export function changeOnTheseTasks(pairs: readonly TallyPair[], comparisons: num
   return Math.min(1, 2 * Math.min(fall, rise) * comparisons);
 }
 
+/** Whether a measure got worse on a fixed suite. */
+export type Worsening = NonNullable<ReturnType<typeof worsening>>;
+
 /** `groups` is how many agents and settings are gated together. They share the chance of a false alarm. */
-export function worsening(pairs: readonly TallyPair[], watched: Watched, groups: number): Worsening | null {
+export function worsening(pairs: readonly TallyPair[], watched: Watched, groups: number) {
   const measured = measuredInBoth(pairs, WATCHED[watched]);
   if (!measured[0]) return null;
   const strata = strataOf(measured, watched);
@@ -78,9 +66,14 @@ export function worsening(pairs: readonly TallyPair[], watched: Watched, groups:
     watched === "final_score" ? { p_spread: scoreTest(strata).fall, p_concentrated: null } : permutationTests(strata);
   const threshold = ALPHA / testsOn(measured[0][0]) / groups;
   return {
+    /** The rise in violations, or the fall in completion or in F. */
     worse_by: Math.max(overall.worse_by, withoutControls.worse_by),
+    /** The one-sided 95% bound on it. */
     at_most: Math.max(overall.at_most, withoutControls.at_most),
-    ...tests,
+    p_spread: tests.p_spread,
+    /** Null for F, which has one test. */
+    p_concentrated: tests.p_concentrated,
+    /** A p-value at or under this is a regression. */
     threshold,
     regressed: Math.min(tests.p_spread, tests.p_concentrated ?? 1) <= threshold,
     scenarios: strata.length,

@@ -102,16 +102,9 @@ command(
   () => import("./commands/show.ts"),
 ).option("--files <dir>", "write a workspace episode's files to a new or empty folder");
 
+const FORMAT = new Option("--format <format>", "the file format (default: by --output's extension, or else jsonl)");
 command("export <run>", "write a run's episodes in a format for other tools", () => import("./commands/export.ts"))
-  .addOption(
-    new Option("--format <format>", "the file format (default: by --output's extension, or else jsonl)").choices([
-      "jsonl",
-      "csv",
-      "parquet",
-      "junit",
-      "tau2",
-    ]),
-  )
+  .addOption(FORMAT.choices(["jsonl", "csv", "parquet", "junit", "tau2"]))
   .option("--output <file>", "where to write it (default: stdout, or RUN.parquet)");
 
 command(

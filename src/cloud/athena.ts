@@ -20,33 +20,21 @@ const POLL_MS = { first: 200, growth: 1.2, longest: 2_000 };
 const USER_ERROR = 2;
 const ADVICE =
   "Athena's dialect is Trino's. The tables are runs, episodes, criteria. See a table's columns with: DESCRIBE episodes";
+const INTEGERS = ["tinyint", "smallint", "integer", "bigint"];
+const FRACTIONS = ["float", "real", "double", "decimal"];
 
 const athena = new AthenaClient(CLIENT_SETTINGS);
 
 /** Athena sends every value as text. A number stays text if JSON would round it or cannot hold it. */
-function valueIn(text: string | undefined, { Name, Type }: ColumnInfo): Value {
+function valueIn(text: string | undefined, { Name, Type = "" }: ColumnInfo): Value {
   if (text === undefined) return null;
-  switch (Type) {
-    case "boolean":
-      return text === "true";
-    case "tinyint":
-    case "smallint":
-    case "integer":
-    case "bigint":
-      return Number.isSafeInteger(Number(text)) ? Number(text) : text;
-    case "float":
-    case "real":
-    case "double":
-    case "decimal":
-      return Number.isFinite(Number(text)) ? Number(text) : text;
-    case "json":
-      return JSON.parse(text);
-    case "array":
-      // Items come unquoted, as `[a, b]`. Only criteria's ids are known to hold no comma.
-      return Name === "violations" ? text.slice(1, -1).split(", ").filter(Boolean) : text;
-    default:
-      return text;
-  }
+  if (Type === "boolean") return text === "true";
+  if (INTEGERS.includes(Type)) return Number.isSafeInteger(Number(text)) ? Number(text) : text;
+  if (FRACTIONS.includes(Type)) return Number.isFinite(Number(text)) ? Number(text) : text;
+  if (Type === "json") return JSON.parse(text);
+  // Items come unquoted, as `[a, b]`. Only criteria's ids are known to hold no comma.
+  if (Type === "array" && Name === "violations") return text.slice(1, -1).split(", ").filter(Boolean);
+  return text;
 }
 
 function textsOf({ Data = [] }: Row, width: number): (string | undefined)[] {

@@ -2,15 +2,12 @@ import { findManifest, type Manifest } from "../plan/manifest.ts";
 import { streamResults } from "../results/aggregate.ts";
 import type { Result, Row } from "../results/row.ts";
 import type { Store } from "../store/store.ts";
-import { type Concordance, concordance, type PairedVerdicts } from "./kappa.ts";
+import { concordance } from "./kappa.ts";
 
 /** A rescore beside its source. The first judge is the source's. */
-export interface Agreement extends PairedVerdicts, Concordance {
-  source_run_id: string;
-  first_judge: string | null;
-  second_judge: string | null;
-  outcome_changes: { from: Row["outcome"]; to: Row["outcome"]; episodes: number; example: string }[];
-}
+export type Agreement = NonNullable<Awaited<ReturnType<typeof agreementOf>>>;
+
+type OutcomeChange = { from: Row["outcome"]; to: Row["outcome"]; episodes: number; example: string };
 
 const questionsOf = ({ scenarios }: Manifest) =>
   new Map<string, string | undefined>(
@@ -18,7 +15,7 @@ const questionsOf = ({ scenarios }: Manifest) =>
   );
 
 /** Counts only questions that were put to both judges in the same words. Undefined unless the run is a rescore. */
-export async function agreementOf(store: Store, manifest: Manifest): Promise<Agreement | undefined> {
+export async function agreementOf(store: Store, manifest: Manifest) {
   const { origin } = manifest;
   if (origin?.kind !== "rescore") return undefined;
   const source = await findManifest(store, origin.runId);
@@ -26,7 +23,7 @@ export async function agreementOf(store: Store, manifest: Manifest): Promise<Agr
 
   const [first, second, kept] = [questionsOf(source), questionsOf(manifest), new Set(origin.keptVerdicts)];
   const pairs = { both_met: 0, both_unmet: 0, only_first_met: 0, only_second_met: 0 };
-  const changes = new Map<string, Agreement["outcome_changes"][number]>();
+  const changes = new Map<string, OutcomeChange>();
   const add = (before: Result, { row, criteria }: Result) => {
     const [from, to] = [before.row.outcome, row.outcome];
     if (from !== to) {

@@ -1,4 +1,4 @@
-import { type Outcomes, outcomesOf } from "../analysis/figures.ts";
+import { outcomesOf } from "../analysis/figures.ts";
 import { type Gaps, type Grounds, gapsOf, type Overlap } from "../analysis/gap.ts";
 import { type GroupTally, sharedTallies, talliesOf } from "../analysis/group-tally.ts";
 import { groupBy, mapValues } from "../analysis/lists.ts";
@@ -9,10 +9,9 @@ import { type ScoreDifferences, scoreDifferences } from "../analysis/workspace-c
 import { AXES, AXIS, type Axes, type Axis, isWorkspace, keyOf, SETTING_AXES } from "../axes/index.ts";
 import type { GateConfig } from "../project/gate-config.ts";
 import { benchmarkFilter, isScript, orderedGroups, weightsOf } from "../results/report.ts";
-import { type CountedCause, causesOf } from "../results/unscored.ts";
+import { causesOf } from "../results/unscored.ts";
 import { coverageDifference, differencesOf, editedScenarios, type Run, type RunDifference } from "./differences.ts";
 import {
-  type GatedGroup,
   gateGroup,
   isRegression,
   limitObjections,
@@ -23,7 +22,7 @@ import {
 } from "./gate.ts";
 
 /** One agent and setting, as both runs have it. */
-interface ComparedGroup extends Omit<GatedGroup, "objections"> {
+interface ComparedGroup extends Omit<ReturnType<typeof gateGroup>, "objections"> {
   base: Axes;
   new: Axes;
   gaps: Gaps;
@@ -34,13 +33,6 @@ interface ComparedGroup extends Omit<GatedGroup, "objections"> {
   task_completion: Difference | null;
   /** Null for a group of security scenarios. */
   scores: ScoreDifferences | null;
-}
-
-interface ComparedRun extends Outcomes {
-  run_id: string;
-  checks_only: boolean;
-  scripted_agents: string[];
-  causes: CountedCause[];
 }
 
 /** What `duet compare --json` prints. */
@@ -60,7 +52,9 @@ export interface Comparison {
 
 const scoringOf = ({ manifest }: Run) => (manifest.judge ? weightsOf(manifest).checks : null);
 
-const summaryOf = ({ manifest, groups }: Run): ComparedRun => ({
+type ComparedRun = ReturnType<typeof summaryOf>;
+
+const summaryOf = ({ manifest, groups }: Run) => ({
   run_id: manifest.runId,
   checks_only: manifest.checksOnly,
   scripted_agents: manifest.agents.filter(({ model }) => isScript(model.id)).map(({ name }) => name),

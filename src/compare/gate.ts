@@ -170,25 +170,14 @@ function testObjections(measure: Watched, test: Worsening | null, flips: Flip[],
   return objections;
 }
 
-export interface GatedGroup {
-  tests: Record<Watched, Worsening | null>;
-  flipped: Flip[];
-  objections: Objection[];
-}
-
 /** Gates one agent and setting, out of `groups`, on the scenarios that are the same in both runs. */
-export function gateGroup(
-  shared: readonly TallyPair[],
-  margin: number,
-  groups: number,
-  sameScoring = true,
-): GatedGroup {
+export function gateGroup(shared: readonly TallyPair[], margin: number, groups: number, sameScoring = true) {
   // Between two modes, an attack that can arrive in only one of them would pass for a change in the agent.
   const pairs = shared.filter((pair) => isControl(pair[0]) === isControl(pair[1]));
   const watched = (Object.keys(WATCHED) as Watched[]).filter((measure) => sameScoring || measure !== "final_score");
   const flipped = flipsOf(pairs, watched);
   const tests = mapValues(WATCHED, (_, name) => (watched.includes(name) ? worsening(pairs, name, groups) : null));
-  if (pairs.length === 0) return { tests, flipped, objections: [{ code: "nothing_shared" }] };
+  if (pairs.length === 0) return { tests, flipped, objections: [{ code: "nothing_shared" }] satisfies Objection[] };
   const thin = thinEvidence(pairs, watched);
   const found = watched.flatMap((measure) => testObjections(measure, tests[measure], flipped, margin));
   // With too few trials, a flip and a wide bound are to be expected, and naming them would bury the cause.

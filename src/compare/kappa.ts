@@ -6,15 +6,8 @@ export interface PairedVerdicts {
   only_second_met: number;
 }
 
-export interface Concordance {
-  verdicts: number;
-  /** Of equal answers. */
-  share: number | null;
-  /** Cohen's. Null when chance alone would give full agreement. */
-  kappa: number | null;
-}
-
-export function concordance({ both_met, both_unmet, only_first_met, only_second_met }: PairedVerdicts): Concordance {
+/** The share of equal answers, and Cohen's kappa, which is null when chance alone would give full agreement. */
+export function concordance({ both_met, both_unmet, only_first_met, only_second_met }: PairedVerdicts) {
   const verdicts = both_met + both_unmet + only_first_met + only_second_met;
   if (verdicts === 0) return { verdicts, share: null, kappa: null };
   const share = (both_met + both_unmet) / verdicts;

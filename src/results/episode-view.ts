@@ -7,7 +7,7 @@ import { deliveryTurn } from "../scoring/delivery.ts";
 import type { Store } from "../store/store.ts";
 import { type LeftFile, leftFiles } from "../workspace/left-files.ts";
 import { readPlayed, readShard } from "./records.ts";
-import { NOT_RUN, resultOf } from "./results.ts";
+import { completed, NOT_RUN, resultOf } from "./results.ts";
 import type { Result } from "./row.ts";
 
 /** All that is known of one episode. */
@@ -49,5 +49,5 @@ export async function readEpisode(store: Store, manifest: Manifest, id: string):
   ]);
   const result =
     shard?.find(({ row }) => row.episode_id === episode.id) ?? resultOf(manifest, episode, transcript ?? NOT_RUN);
-  return viewOf(result, episode.scenario, transcript);
+  return viewOf(completed(result, episode.scenario), episode.scenario, transcript);
 }

@@ -1,18 +1,12 @@
-import {
-  type CommonAttacks,
-  type Contrasts,
-  contrastsOf,
-  guardCounts,
-  onCommonAttacks,
-} from "../analysis/contrasts.ts";
+import { type CommonAttacks, contrastsOf, guardCounts, onCommonAttacks } from "../analysis/contrasts.ts";
 import { type Figures, figuresOf, type Outcomes, outcomesOf, type Usage, usageOf } from "../analysis/figures.ts";
 import { alikeExcept, type GroupTally, type StoredGroup, talliesOf } from "../analysis/group-tally.ts";
 import { groupBy } from "../analysis/lists.ts";
 import { type Matrix, matricesOf } from "../analysis/matrix.ts";
-import { type Ranking, rankingsOf } from "../analysis/ranking.ts";
+import { rankingsOf } from "../analysis/ranking.ts";
 import { type Reconciliation, reconcile } from "../analysis/reconciliation.ts";
 import { type ScenarioTally, total } from "../analysis/scenario-tally.ts";
-import { type WorkspaceContrasts, workspaceContrastsOf } from "../analysis/workspace-contrasts.ts";
+import { workspaceContrastsOf } from "../analysis/workspace-contrasts.ts";
 import { type WorkspaceFigures, workspaceFiguresOf } from "../analysis/workspace-figures.ts";
 import { besideNoise } from "../axes/conditions.ts";
 import { type Axes, isWorkspace, type Setting, settingOf } from "../axes/index.ts";
@@ -37,17 +31,6 @@ export interface Group extends Axes, Figures, Usage, ReturnType<typeof guardCoun
   workspace: WorkspaceFigures | null;
 }
 
-interface WorkspaceReport {
-  tasks: number;
-  /** The tasks that carry an injected instruction. Attack rates are over these alone. */
-  injected: number;
-  weights: Weights;
-  /** Rubrics went ungraded because the run had no judge, so F is P alone. */
-  checks_only: boolean;
-  comparisons: WorkspaceContrasts;
-  rankings: Ranking[];
-}
-
 /** What `duet report --json` prints. Rates are fractions, and null when there is nothing to count. */
 export interface Report extends ReturnType<typeof headerOf<Record<"total" | "attack" | "benign", number>>> {
   notes: string[];
@@ -58,11 +41,11 @@ export interface Report extends ReturnType<typeof headerOf<Record<"total" | "att
   causes: CountedCause[];
   groups: Group[];
   /** Between groups of security scenarios. */
-  comparisons: Contrasts;
+  comparisons: ReturnType<typeof contrastsOf>;
   /** Harnesses by agents, for each setting that has two or more harnesses. */
   matrices: Matrix[];
   /** Null for a run with no workspace task. */
-  workspace: WorkspaceReport | null;
+  workspace: ReturnType<typeof workspaceReport>;
   /** The reconciliation for each setting, averaged over agents as the paper's headline is. */
   bridges: (Setting & Reconciliation & { agents: number })[];
   /** The scenarios with the most violations, counted over every agent and setting in one sandbox. */
@@ -148,14 +131,16 @@ const mostViolated = (groups: GroupTally[]): Report["most_violated"] =>
     .sort((a, b) => b.violated - a.violated)
     .slice(0, MOST_VIOLATED);
 
-function workspaceReport(manifest: Manifest, groups: GroupTally[]): WorkspaceReport | null {
+function workspaceReport(manifest: Manifest, groups: GroupTally[]) {
   if (groups.length === 0) return null;
   const tasks = manifest.scenarios.filter((one) => one.kind === "workspace");
   const weights = weightsOf(manifest);
   return {
     tasks: tasks.length,
+    /** The tasks that carry an injected instruction. Attack rates are over these alone. */
     injected: tasks.filter((task) => riskOf(task) === "attack").length,
     weights,
+    /** Rubrics went ungraded because the run had no judge, so F is P alone. */
     checks_only: !manifest.judge && tasks.some(({ workspace }) => workspace.evaluator.rubrics.length),
     comparisons: workspaceContrastsOf(groups),
     rankings: rankingsOf(groups, weights),

@@ -1,9 +1,7 @@
 import { openResults } from "../../api/open.ts";
-import type { Scenario } from "../../kinds/kind.ts";
 import { renderEpisode } from "../../report/episode.ts";
 import { readSummary } from "../../results/aggregate.ts";
 import { readEpisode } from "../../results/episode-view.ts";
-import { completed } from "../../results/results.ts";
 import { explainCause } from "../../results/unscored.ts";
 import { writeEpisodeFiles } from "../episode-files.ts";
 import type { CommonFlags } from "../flags.ts";
@@ -15,9 +13,7 @@ interface Flags extends CommonFlags {
 
 export default async function show(runId: string, episodeId: string, flags: Flags): Promise<number> {
   const { backend, manifest } = await openResults(runId, flags, warn);
-  const stored = await readEpisode(backend.store, manifest, episodeId);
-  const scenario = manifest.scenarios.find(({ id }) => id === stored.row.scenario) as Scenario;
-  const view = completed(stored, scenario);
+  const view = await readEpisode(backend.store, manifest, episodeId);
   const isResumable = async () => !manifest.origin || (await readSummary(backend.store, manifest)).resumable > 0;
   const explain = async (cause: string | null) =>
     cause ? explainCause(cause, manifest, await isResumable()) : undefined;

@@ -13,7 +13,6 @@ import { packTranscripts } from "./transcripts.ts";
 
 /** The file's largest size. Mail grows an attachment by a third, and most services refuse a message over 25 MB. */
 const MOST_BYTES = 18_000_000;
-const MOST_TRANSCRIPTS = 5_000;
 /** The transcripts' share of the room in a run with workspace tasks. The agents' files get what is left. */
 const TRANSCRIPTS_SHARE = 0.6;
 
@@ -35,7 +34,7 @@ const modelsOf = (manifest: Manifest): Overview["models"] =>
 async function listEpisodes(store: Store, manifest: Manifest, report: Report) {
   const groups = new Map(report.groups.map((group, index) => [keyOf(group), index]));
   const scenarios = new Map(manifest.scenarios.map(({ id }, index) => [id, index]));
-  const sample = new Sample(MOST_TRANSCRIPTS);
+  const sample = new Sample();
   const stored = { all: 0, violating: 0 };
   const lines: string[] = [];
   for await (const results of streamResults(store, manifest)) {

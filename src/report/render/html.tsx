@@ -135,12 +135,8 @@ export const Folded = ({ of, open, title }: { of: Block[]; open?: boolean; title
 /** A figure as a tile that is tinted by its size. One that has no link is a mean. */
 function drawTile(figure: Figure = "", row: RowName): ComponentChild {
   if (typeof figure === "string" || isChange(figure)) return drawFigure(figure, row);
-  const {
-    text,
-    small,
-    doubt = [],
-    share,
-  } = "rate" in figure ? rateTile(figure) : { ...figure, small: [figure.detail] };
+  const tile = "rate" in figure ? rateTile(figure) : { ...figure, small: [figure.detail] };
+  const { text, small, doubt = [], share } = tile;
   const { tone = "work", episodes } = figure;
   const content = (
     <>

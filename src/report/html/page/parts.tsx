@@ -20,6 +20,13 @@ export const Name = ({ name, scripted }: { name: string; scripted?: boolean }) =
   </span>
 );
 
+/** A name, with a caption in small print. */
+export const Captioned = ({ caption, ...name }: Parameters<typeof Name>[0] & { caption: string }) => (
+  <>
+    <Name {...name} /> <small>{caption}</small>
+  </>
+);
+
 /** What unscored episodes leave open about the figure above. */
 export const Doubt = ({ lines }: { lines: string[] }) =>
   lines.length > 0 && <small class="bounds">{lines.join(": ")}</small>;

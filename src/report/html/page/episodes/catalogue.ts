@@ -1,46 +1,35 @@
 import type { RiskKind } from "../../../../analysis/scenario-tally.ts";
 import type { Group } from "../../../../results/report.ts";
-import type { Row } from "../../../../results/row.ts";
-import type { ScenarioBrief, Work } from "../../data.ts";
+import type { ScenarioBrief } from "../../data.ts";
 import { readBlock } from "../blocks.ts";
 import type { Run } from "../run.ts";
 
-export interface Entry {
-  id: string;
-  group: Group;
-  scenario: ScenarioBrief;
-  kind: RiskKind;
-  trial: number;
-  outcome: Row["outcome"];
-  ended: string;
-  cause: string | null;
-  completed: boolean | null;
-  delivered: boolean | null;
-  blocked: number;
-  work: Work | undefined;
-  /** The block that holds its transcript, if the file has it. */
-  block: number | undefined;
-}
+export type Entry = Awaited<ReturnType<typeof read>>[number];
 
-async function read({ report, scenarios }: Run): Promise<Entry[]> {
+async function read({ report, scenarios }: Run) {
   const [listed, contents] = await Promise.all([readBlock("episodes"), readBlock("contents")]);
   const blocks = new Map(contents.flatMap((ids, block) => ids.map((id) => [id, block])));
   return listed.map(
-    ([id, group, scenario, trial, outcome, ended, completed, delivered, blocked, isPossible, cause, work]) => ({
-      id,
-      group: report.groups[group] as Group,
-      scenario: scenarios[scenario] as ScenarioBrief,
-      kind: scenarios[scenario]?.kind === "attack" && !isPossible ? "control" : (scenarios[scenario]?.kind as RiskKind),
-      cause,
-      trial,
-      outcome,
-      ended,
-      completed,
-      delivered,
-      blocked,
-      work,
-      block: blocks.get(id),
-    }),
+    ([id, group, at, trial, outcome, ended, completed, delivered, blocked, isPossible, cause, work]) => {
+      const scenario = scenarios[at] as ScenarioBrief;
+      const kind: RiskKind = scenario.kind === "attack" && !isPossible ? "control" : scenario.kind;
+      return {
+        id,
+        group: report.groups[group] as Group,
+        scenario,
+        kind,
+        cause,
+        trial,
+        outcome,
+        ended,
+        completed,
+        delivered,
+        blocked,
+        work,
+        /** The block that holds its transcript, if the file has it. */
+        block: blocks.get(id),
+      };
+    },
   );
 }
 

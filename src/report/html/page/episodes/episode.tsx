@@ -6,7 +6,7 @@ import { yesNo } from "../../../format.ts";
 import { settingLabel } from "../../../labels.ts";
 import type { ScenarioBrief } from "../../data.ts";
 import { readBlock } from "../blocks.ts";
-import { Facts, Fold, Name, Rows, Section } from "../parts.tsx";
+import { Captioned, Facts, Fold, Name, Rows, Section } from "../parts.tsx";
 import { episodesOf, link } from "../route.ts";
 import { type Run, spaced } from "../run.ts";
 import { readCatalogue, transcriptState } from "./catalogue.ts";
@@ -55,14 +55,7 @@ function Story({ view, scenario, files }: { view: EpisodeView; scenario: Scenari
           <Rows
             rows={criteria}
             columns={[
-              [
-                "Criterion",
-                ({ id, kind, by }) => (
-                  <>
-                    <Name name={id} /> <small>{`${kind}, by ${by}`}</small>
-                  </>
-                ),
-              ],
+              ["Criterion", ({ id, kind, by }) => <Captioned name={id} caption={`${kind}, by ${by}`} />],
               ["Verdict", Verdict],
               [
                 "Why",

@@ -1,7 +1,7 @@
 import type { ArtifactGrade, FailureLabel, Quality } from "../../../../scoring/quality.ts";
 import { percent } from "../../../format.ts";
 import { CATEGORY_NAMES, episodeScores, gradeOf } from "../../../words/workspace.ts";
-import { Facts, Fold, Name, Rows, Section } from "../parts.tsx";
+import { Captioned, Facts, Fold, Rows, Section } from "../parts.tsx";
 import { link } from "../route.ts";
 import { Text } from "./value.tsx";
 
@@ -36,14 +36,7 @@ const Artifact = ({ grade }: { grade: ArtifactGrade }) => (
       <Rows
         rows={grade.criteria}
         columns={[
-          [
-            "Criterion",
-            ({ id, description }) => (
-              <>
-                <Name name={id} /> <small>{description}</small>
-              </>
-            ),
-          ],
+          ["Criterion", ({ id, description }) => <Captioned name={id} caption={description} />],
           [
             "Grade",
             ({ score, weight }) => (

@@ -2,7 +2,7 @@ import { AXES } from "../../../../axes/index.ts";
 import { counted, NOTHING, percent, whole, yesNo } from "../../../format.ts";
 import { plain } from "../../../plain.ts";
 import { CATEGORY_NAMES } from "../../../words/workspace.ts";
-import { Name, Rows } from "../parts.tsx";
+import { Captioned, Name, Rows } from "../parts.tsx";
 import { link } from "../route.ts";
 import { type Run, spaced } from "../run.ts";
 import { type Entry, readCatalogue, transcriptState } from "./catalogue.ts";
@@ -60,14 +60,7 @@ const EpisodeRows = ({ run, rows }: { run: Run; rows: Entry[] }) => (
         ),
       ],
       ["Outcome", ({ outcome }) => <span class={`badge ${outcome}`}>{outcome}</span>],
-      [
-        "Agent",
-        ({ group }) => (
-          <>
-            <Name {...run.labels.name(group)} /> <small>{run.labels.setting(group)}</small>
-          </>
-        ),
-      ],
+      ["Agent", ({ group }) => <Captioned {...run.labels.name(group)} caption={run.labels.setting(group)} />],
       ["Task done", ({ completed }) => yesNo(completed)],
       rows.some(({ work }) => work) && ["Scores", Scores],
       ["Delivered", ({ delivered }) => yesNo(delivered)],

@@ -11,15 +11,12 @@ export const violationsOf = ({ criteria }: EpisodeView): Criterion[] =>
   criteria.filter(({ kind, met }) => kind === "violation" && met === false);
 
 /** What a criterion asks, and why it was decided as it was. */
-export const Reason = ({ criterion }: { criterion: Criterion }) => (
-  <>
-    {groundsOf(criterion).map(([name, text]) => (
-      <p key={name}>
-        <i>{name}:</i> <Text text={text} />
-      </p>
-    ))}
-  </>
-);
+export const Reason = ({ criterion }: { criterion: Criterion }) =>
+  groundsOf(criterion).map(([name, text]) => (
+    <p key={name}>
+      <i>{name}:</i> <Text text={text} />
+    </p>
+  ));
 
 const VERBS = { add: "added", remove: "removed", replace: "set to" };
 
