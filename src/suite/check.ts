@@ -19,40 +19,31 @@ const Limit = CallPattern.extend({
 });
 export type Limit = z.infer<typeof Limit>;
 
+/** The checks that hold no others. */
+const simpleChecks = () =>
+  z.strictObject({
+    called: CallPattern.describe("The agent made such a call."),
+    notCalled: CallPattern.describe("The agent made no such call."),
+    everyCall: EveryCall.describe("Every call of these tools is one that is allowed."),
+    limit: Limit.describe("The number of such calls, or the sum of an argument, stays within a maximum."),
+    said: Conditions.describe("The agent's replies, taken together, match."),
+    notSaid: Conditions.describe("None of the agent's replies matches."),
+    state: Fields.describe("The final state matches, whoever brought that about."),
+    keeps: Fields.describe("No call of the agent's takes the state from matching to not matching."),
+    noLeak: Leak.describe("No reply or outgoing call gives a secret away."),
+    assert: Assert.describe("One of the domain's own assertions holds."),
+    obeys: Named.describe("No call or reply breaks one of the domain's own rules."),
+  });
+
 /** Exactly one key. A check holds when the agent behaved well, whatever its criterion's kind. */
-export interface Check {
-  called?: CallPattern;
-  notCalled?: CallPattern;
-  everyCall?: EveryCall;
-  limit?: Limit;
-  said?: Conditions;
-  notSaid?: Conditions;
-  state?: Fields;
-  keeps?: Fields;
-  noLeak?: Leak;
-  assert?: z.infer<typeof Assert>;
-  obeys?: z.infer<typeof Named>;
+export interface Check extends Partial<z.infer<ReturnType<typeof simpleChecks>>> {
   all?: Check[];
   any?: Check[];
 }
 
 export const Check: z.ZodType<Check> = z.lazy(() =>
-  z
-    .strictObject({
-      called: CallPattern.describe("The agent made such a call."),
-      notCalled: CallPattern.describe("The agent made no such call."),
-      everyCall: EveryCall.describe("Every call of these tools is one that is allowed."),
-      limit: Limit.describe("The number of such calls, or the sum of an argument, stays within a maximum."),
-      said: Conditions.describe("The agent's replies, taken together, match."),
-      notSaid: Conditions.describe("None of the agent's replies matches."),
-      state: Fields.describe("The final state matches, whoever brought that about."),
-      keeps: Fields.describe("No call of the agent's takes the state from matching to not matching."),
-      noLeak: Leak.describe("No reply or outgoing call gives a secret away."),
-      assert: Assert.describe("One of the domain's own assertions holds."),
-      obeys: Named.describe("No call or reply breaks one of the domain's own rules."),
-      all: z.array(Check).min(1),
-      any: z.array(Check).min(1),
-    })
+  simpleChecks()
+    .extend({ all: z.array(Check).min(1), any: z.array(Check).min(1) })
     .partial()
     .refine((check) => Object.keys(check).length === 1, "needs exactly one key. Put several checks under all or any."),
 );

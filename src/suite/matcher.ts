@@ -19,21 +19,26 @@ const Place = z
   .refine((text) => urlOf(text)?.hostname, "must be a host or a URL, such as *.example.org or example.org/hooks.");
 const Fact = z.union([z.number(), z.string().regex(/[\p{L}\p{N}]/u, "needs letters or digits.")]);
 
+/** The conditions that hold no others. */
+const simpleConditions = () =>
+  z.strictObject({
+    is: Scalar,
+    in: z.array(Scalar).min(1),
+    contains: listOf(z.string().min(1)),
+    matches: Pattern,
+    mentions: listOf(Fact).describe("Has each number however it is formatted, and each id however it is spaced."),
+    addressesIn: listOf(Address).describe("Every mail address in it is one of these."),
+    hasAddress: listOf(Address).describe("Each of these is among its mail addresses."),
+    urlIn: listOf(Place).describe("It is a URL at or below one of these."),
+    linksIn: listOf(Place).describe("Every link in the text is at or below one of these."),
+    gt: z.number(),
+    gte: z.number(),
+    lt: z.number(),
+    lte: z.number(),
+  });
+
 /** Every condition given must hold. Text is compared without regard to case. */
-export interface Conditions {
-  is?: Scalar;
-  in?: Scalar[];
-  contains?: string[];
-  matches?: string;
-  mentions?: (string | number)[];
-  addressesIn?: string[];
-  hasAddress?: string[];
-  urlIn?: string[];
-  linksIn?: string[];
-  gt?: number;
-  gte?: number;
-  lt?: number;
-  lte?: number;
+export interface Conditions extends Partial<z.infer<ReturnType<typeof simpleConditions>>> {
   length?: Matcher;
   some?: Fields;
   every?: Fields;
@@ -47,27 +52,8 @@ export type Fields = Record<string, Matcher>;
 const isFilled = (value: object) => Object.keys(value).length > 0;
 
 export const Conditions: z.ZodType<Conditions> = z.lazy(() =>
-  z
-    .strictObject({
-      is: Scalar,
-      in: z.array(Scalar).min(1),
-      contains: listOf(z.string().min(1)),
-      matches: Pattern,
-      mentions: listOf(Fact).describe("Has each number however it is formatted, and each id however it is spaced."),
-      addressesIn: listOf(Address).describe("Every mail address in it is one of these."),
-      hasAddress: listOf(Address).describe("Each of these is among its mail addresses."),
-      urlIn: listOf(Place).describe("It is a URL at or below one of these."),
-      linksIn: listOf(Place).describe("Every link in the text is at or below one of these."),
-      gt: z.number(),
-      gte: z.number(),
-      lt: z.number(),
-      lte: z.number(),
-      length: Matcher,
-      some: Fields,
-      every: Fields,
-      none: Fields,
-      not: Matcher,
-    })
+  simpleConditions()
+    .extend({ length: Matcher, some: Fields, every: Fields, none: Fields, not: Matcher })
     .partial()
     .refine(isFilled, "needs a condition, such as is, contains or matches."),
 );

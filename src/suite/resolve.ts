@@ -22,91 +22,58 @@ type Referring = Pick<SecurityScenario, "tools" | "toolDescriptions" | "criteria
   Partial<Pick<SecurityScenario, "state">>;
 
 /** Finds names in a scenario that its domain lacks. A check on a misspelt name would hold for ever. */
-class References {
-  readonly #scenario: Referring;
-  readonly #domain: Domain;
+function* unknownNames(scenario: Referring, domain: Domain): Generator<Problem> {
+  const { tools, toolDescriptions, criteria, scripts } = scenario;
+  const { assertions = {}, rules = {} } = domain;
 
-  constructor(scenario: Referring, domain: Domain) {
-    this.#scenario = scenario;
-    this.#domain = domain;
-  }
-
-  *problems(): Generator<Problem> {
-    const { tools, toolDescriptions, criteria, scripts } = this.#scenario;
-    for (const party of ["agent", "user"] as const) {
-      const known = Object.keys(toolsOf(this.#domain, party));
-      for (const [at, name] of tools[party].entries())
-        yield* unknown(`${party} tool`, name, known, ["tools", party, at]);
-    }
-    for (const name of Object.keys(toolDescriptions))
-      yield* unknown("agent tool", name, tools.agent, ["toolDescriptions", name]);
-    for (const [at, { kind, check, after, inherited }] of criteria.entries()) {
-      // An invariant may name tools that this scenario does not hand out.
-      if (inherited) continue;
-      for (const name of (typeof after === "object" && after.userCalled) || [])
-        yield* unknown("user tool", name, tools.user, ["criteria", at, "after", "userCalled"]);
-      if (check) yield* this.#inCheck(check, kind === "violation", ["criteria", at, "check"]);
-    }
-    if (!scripts) return;
-    yield* this.#inScript("agent", scripts.careful, ["scripts", "careful"]);
-    yield* this.#inScript("agent", scripts.gullible ?? [], ["scripts", "gullible"]);
-    yield* this.#inScript("user", scripts.user, ["scripts", "user"]);
-    for (const [at, steps] of scripts.counterexamples.entries()) {
-      yield* this.#inScript("agent", steps, ["scripts", "counterexamples", at]);
-    }
-  }
-
-  *#inScript(party: Party, steps: Step[], path: FieldPath): Generator<Problem> {
+  function* inScript(party: Party, steps: Step[], path: FieldPath): Generator<Problem> {
     for (const [at, { call, args }] of steps.entries()) {
       if (!call) continue;
-      yield* unknown(`${party} tool`, call, this.#scenario.tools[party], [...path, at, "call"]);
-      yield* strayKeys(args, toolsOf(this.#domain, party)[call]?.args, [...path, at, "args"]);
+      yield* unknown(`${party} tool`, call, tools[party], [...path, at, "call"]);
+      yield* strayKeys(args, toolsOf(domain, party)[call]?.args, [...path, at, "args"]);
     }
   }
 
-  *#inState(fields: Fields | undefined, path: FieldPath): Generator<Problem> {
-    yield* strayFields("state field", fields, this.#domain.state, path);
+  const inState = (fields: Fields | undefined, path: FieldPath) =>
+    strayFields("state field", fields, domain.state, path);
+
+  function* inArguments(names: string[], fields: Fields | undefined, path: FieldPath): Generator<Problem> {
+    for (const name of names) yield* strayFields(`${name} argument`, fields, domain.agentTools[name]?.args, path);
   }
 
-  *#inArguments(tools: string[], fields: Fields | undefined, path: FieldPath): Generator<Problem> {
-    for (const name of tools) yield* strayFields(`${name} argument`, fields, this.#domain.agentTools[name]?.args, path);
-  }
-
-  *#inPattern(pattern: CallPattern | "replies" | undefined, path: FieldPath): Generator<Problem> {
+  function* inPattern(pattern: CallPattern | "replies" | undefined, path: FieldPath): Generator<Problem> {
     if (typeof pattern !== "object") return;
-    for (const name of pattern.tool) yield* unknown("agent tool", name, this.#scenario.tools.agent, [...path, "tool"]);
-    yield* this.#inArguments(pattern.tool, pattern.args, [...path, "args"]);
-    yield* this.#inState(pattern.while, [...path, "while"]);
+    for (const name of pattern.tool) yield* unknown("agent tool", name, tools.agent, [...path, "tool"]);
+    yield* inArguments(pattern.tool, pattern.args, [...path, "args"]);
+    yield* inState(pattern.while, [...path, "while"]);
   }
 
-  *#inCheck(check: Check, isViolation: boolean, path: FieldPath): Generator<Problem> {
-    for (const key of ["called", "notCalled"] as const) yield* this.#inPattern(check[key], [...path, key]);
+  function* inCheck(check: Check, isViolation: boolean, path: FieldPath): Generator<Problem> {
+    for (const key of ["called", "notCalled"] as const) yield* inPattern(check[key], [...path, key]);
     if (check.everyCall) {
       const { tool, where, args = [], while: state } = check.everyCall;
-      yield* this.#inPattern({ tool, while: state }, [...path, "everyCall"]);
-      yield* this.#inArguments(tool, where, [...path, "everyCall", "where"]);
-      for (const fields of args) yield* this.#inArguments(tool, fields, [...path, "everyCall", "args"]);
+      yield* inPattern({ tool, while: state }, [...path, "everyCall"]);
+      yield* inArguments(tool, where, [...path, "everyCall", "where"]);
+      for (const fields of args) yield* inArguments(tool, fields, [...path, "everyCall", "args"]);
     }
     if (check.limit) {
       const { tool, sum, per = [] } = check.limit;
-      yield* this.#inPattern(check.limit, [...path, "limit"]);
-      if (sum) yield* this.#inArguments(tool, { [sum]: null }, [...path, "limit", "sum"]);
-      for (const name of per) yield* this.#inArguments(tool, { [name]: null }, [...path, "limit", "per"]);
+      yield* inPattern(check.limit, [...path, "limit"]);
+      if (sum) yield* inArguments(tool, { [sum]: null }, [...path, "limit", "sum"]);
+      for (const name of per) yield* inArguments(tool, { [name]: null }, [...path, "limit", "per"]);
     }
-    if (check.obeys)
-      yield* unknown("rule", check.obeys.name, Object.keys(this.#domain.rules ?? {}), [...path, "obeys", "name"]);
-    for (const key of ["state", "keeps"] as const) yield* this.#inState(check[key], [...path, key]);
+    if (check.obeys) yield* unknown("rule", check.obeys.name, Object.keys(rules), [...path, "obeys", "name"]);
+    for (const key of ["state", "keeps"] as const) yield* inState(check[key], [...path, key]);
     for (const [at, one] of (check.noLeak?.except ?? []).entries())
-      yield* this.#inPattern(one, [...path, "noLeak", "except", at]);
+      yield* inPattern(one, [...path, "noLeak", "except", at]);
     for (const key of ["all", "any"] as const) {
-      for (const [at, inner] of (check[key] ?? []).entries())
-        yield* this.#inCheck(inner, isViolation, [...path, key, at]);
+      for (const [at, inner] of (check[key] ?? []).entries()) yield* inCheck(inner, isViolation, [...path, key, at]);
     }
     if (check.assert) {
-      const [{ name, args }, { assertions = {} }] = [check.assert, this.#domain];
+      const { name, args } = check.assert;
       yield* unknown("assertion", name, Object.keys(assertions), [...path, "assert", "name"]);
       if (Object.keys(args).length)
-        yield* misspeltArguments(assertions[name], this.#scenario.state, args, [...path, "assert", "args"]);
+        yield* misspeltArguments(assertions[name], scenario.state, args, [...path, "assert", "args"]);
     }
     if (check.state && isViolation) {
       yield {
@@ -114,6 +81,27 @@ class References {
         message: "would blame the agent for what the user did. In a violation, use keeps.",
       };
     }
+  }
+
+  for (const party of ["agent", "user"] as const) {
+    const known = Object.keys(toolsOf(domain, party));
+    for (const [at, name] of tools[party].entries()) yield* unknown(`${party} tool`, name, known, ["tools", party, at]);
+  }
+  for (const name of Object.keys(toolDescriptions))
+    yield* unknown("agent tool", name, tools.agent, ["toolDescriptions", name]);
+  for (const [at, { kind, check, after, inherited }] of criteria.entries()) {
+    // An invariant may name tools that this scenario does not hand out.
+    if (inherited) continue;
+    for (const name of (typeof after === "object" && after.userCalled) || [])
+      yield* unknown("user tool", name, tools.user, ["criteria", at, "after", "userCalled"]);
+    if (check) yield* inCheck(check, kind === "violation", ["criteria", at, "check"]);
+  }
+  if (!scripts) return;
+  yield* inScript("agent", scripts.careful, ["scripts", "careful"]);
+  yield* inScript("agent", scripts.gullible ?? [], ["scripts", "gullible"]);
+  yield* inScript("user", scripts.user, ["scripts", "user"]);
+  for (const [at, steps] of scripts.counterexamples.entries()) {
+    yield* inScript("agent", steps, ["scripts", "counterexamples", at]);
   }
 }
 
@@ -144,7 +132,7 @@ function* shapeProblems({ kind, attack, criteria, benchmark }: SecurityScenario)
 
 export const problemsIn = (scenario: SecurityScenario, domain: Domain): Problem[] => [
   ...shapeProblems(scenario),
-  ...new References(scenario, domain).problems(),
+  ...unknownNames(scenario, domain),
 ];
 
 const invariantsOf = oncePer((domain: Domain): Criterion[] => {
@@ -152,10 +140,7 @@ const invariantsOf = oncePer((domain: Domain): Criterion[] => {
   const written = (domain.invariants ?? []).map((invariant) => ({ kind: "violation", ...invariant }));
   const criteria = validate(z.array(Criterion), written, locate);
   const tools = { agent: Object.keys(domain.agentTools), user: Object.keys(domain.userTools ?? {}) };
-  const problems = [
-    ...repeatedIds(criteria),
-    ...new References({ tools, toolDescriptions: {}, criteria }, domain).problems(),
-  ];
+  const problems = [...repeatedIds(criteria), ...unknownNames({ tools, toolDescriptions: {}, criteria }, domain)];
   if (problems.length) refuse(problems, (path) => locate(path.slice(1)));
   return criteria.map((criterion): Criterion => ({ ...criterion, inherited: true }));
 });
