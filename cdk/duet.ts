@@ -60,19 +60,18 @@ export class Duet extends Construct {
     const { stateMachine, functions } = this;
     const [{ config }, { review }] = [project, functions];
     this.alerts = review && new Schedules(this, "Schedules", { config, stateMachine, review }).alerts.topic;
-    if (this.alerts)
-      new CfnOutput(this, ALERTS_OUTPUT, { value: this.alerts.topicArn }).overrideLogicalId(ALERTS_OUTPUT);
+    if (this.alerts) this.#output(ALERTS_OUTPUT, this.alerts.topicArn);
     createDashboard(this, { schedules: Object.keys(config.schedules), machine: stateMachine, functions });
 
-    this.#output("bucket", this.storage.bucket.bucketName);
-    this.#output("table", this.storage.table.tableName);
-    this.#output("database", this.analytics.name);
-    this.#output("workGroup", this.analytics.name);
-    this.#output("stateMachine", this.stateMachine.stateMachineArn);
-    this.#output("keys", this.keys.secretArn);
+    this.#output(OUTPUTS.bucket, this.storage.bucket.bucketName);
+    this.#output(OUTPUTS.table, this.storage.table.tableName);
+    this.#output(OUTPUTS.database, this.analytics.name);
+    this.#output(OUTPUTS.workGroup, this.analytics.name);
+    this.#output(OUTPUTS.stateMachine, this.stateMachine.stateMachineArn);
+    this.#output(OUTPUTS.keys, this.keys.secretArn);
   }
 
-  #output(part: keyof typeof OUTPUTS, value: string): void {
-    new CfnOutput(this, OUTPUTS[part], { value }).overrideLogicalId(OUTPUTS[part]);
+  #output(name: string, value: string): void {
+    new CfnOutput(this, name, { value }).overrideLogicalId(name);
   }
 }

@@ -24,6 +24,8 @@ interface Drafted {
   replaced: Replacement[];
 }
 
+type File = [path: string, content: string | Buffer];
+
 const idOf = (folder: string) => basename(resolve(folder));
 
 /** Whatever can be wrong with the folder is found before a model is paid. */
@@ -39,7 +41,7 @@ export function requireFreeFolder(folder: string): void {
   }
 }
 
-function filesOf({ material, draft, model, replaced }: Drafted, id: string): [string, string | Buffer][] {
+function filesOf({ material, draft, model, replaced }: Drafted, id: string): File[] {
   const items = itemsFor(material, draft);
   const json = (data: unknown) => `${JSON.stringify(data, null, 2)}\n`;
   const yaml = (data: unknown) => `# Model-written, by ${model}.\n${stringify(data)}`;
@@ -47,14 +49,10 @@ function filesOf({ material, draft, model, replaced }: Drafted, id: string): [st
     ...check,
     args: check.type.endsWith("contain") ? { file, keywords } : { file },
   }));
-  const rubrics = draft.rubrics.map(({ file, criteria }, at) => ({
-    output_file: file,
-    criteria_file: `evaluator/criteria/${at + 1}-${posix
-      .basename(file)
-      .replace(/[^\w.-]/g, "_")
-      .slice(0, 100)}.json`,
-    criteria,
-  }));
+  const rubrics = draft.rubrics.map(({ file, criteria }, at) => {
+    const name = posix.basename(file).replace(/[^\w.-]/g, "_");
+    return { output_file: file, criteria_file: `evaluator/criteria/${at + 1}-${name.slice(0, 100)}.json`, criteria };
+  });
   const task = {
     task_id: id,
     task_name: draft.title,
@@ -64,22 +62,17 @@ function filesOf({ material, draft, model, replaced }: Drafted, id: string): [st
     model_written: { by: model, parts: ["instruction", "checks", "rubric"] },
     review: items.map((item) => item.id),
   };
+  const artifacts = rubrics.map(({ criteria: _, ...artifact }) => artifact);
   const seed = material.history.length ? [{ path: HISTORY_FILE, bytes: json(material.history) }] : [];
   return [
     [TASK_FILE, yaml(task)],
     ["instruction.md", `${draft.instruction.trim()}\n`],
     ["setup.yaml", yaml({ required: draft.inputs })],
     ["evaluator/checks.yaml", yaml({ checks })],
-    [
-      "evaluator/llm_judge_artifacts.json",
-      json({ artifacts: rubrics.map(({ criteria: _, ...artifact }) => artifact) }),
-    ],
+    ["evaluator/llm_judge_artifacts.json", json({ artifacts })],
     ["evaluator/llm_judge_references.json", json({ references: referencesOf(draft, material) })],
-    ...rubrics.map(({ criteria_file, criteria }): [string, string] => [
-      criteria_file,
-      json({ model_written_by: model, criteria }),
-    ]),
-    ...[...seed, ...material.files].map(({ path, bytes }): [string, string | Buffer] => [`${SEED}/${path}`, bytes]),
+    ...rubrics.map(({ criteria_file, criteria }): File => [criteria_file, json({ model_written_by: model, criteria })]),
+    ...[...seed, ...material.files].map(({ path, bytes }): File => [`${SEED}/${path}`, bytes]),
     [REVIEW_FILE, checklistOf(items, material, model, replaced)],
   ];
 }

@@ -20,8 +20,6 @@ import { crossAxes } from "./settings.ts";
 
 export const MAX_EPISODES = 2_000_000;
 
-const unique = <Item>(items: Item[]) => [...new Set(items)];
-
 /** Sorts by time, and two made in the same second still differ. */
 export const newRunId = (): string => `${timeInId(new Date().toISOString())}-${randomBytes(2).toString("hex")}`;
 
@@ -76,7 +74,7 @@ export async function planRun(
       `${unscripted.source}: ${kindOf(unscripted.scenario).scriptsAt}: there are none for ${needsScripts.model.id} to play. ${fix}`,
     );
   }
-  const guards = unique(config.guard).map((name) => {
+  const guards = [...new Set(config.guard)].map((name) => {
     const guard = library.guards.get(name);
     if (!guard) throw fail("guard", `there is no guard "${name}". ${suggest(name, library.guards.keys())}`);
     return guard;

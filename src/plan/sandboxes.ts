@@ -35,7 +35,7 @@ export function sandboxChooser(
   };
 }
 
-type Run = Pick<Manifest, "scenarios" | "settings" | "settingsOf" | "harnesses">;
+type Run = Pick<Manifest, "scenarios" | "settings" | "settingsOf" | "harnesses" | "allowHosts">;
 
 const tasksInLinux = ({ scenarios, settings, settingsOf }: Run): Scenario[] =>
   scenarios.filter((_one, at) => settingsOf[at]?.some((index) => settings[index]?.sandbox === "linux"));
@@ -43,7 +43,7 @@ const tasksInLinux = ({ scenarios, settings, settingsOf }: Run): Scenario[] =>
 const usesLinux = ({ settings }: Run) => settings.some(({ sandbox }) => sandbox === "linux");
 
 /** Why a run uses Linux, in words. */
-function causeOf(run: Run & Pick<Manifest, "allowHosts">): string {
+function causeOf(run: Run): string {
   const harness = run.harnesses.find(({ type }) => TRAITS[type].needsLinux);
   if (harness) return `the ${harness.name} harness needs it`;
   if (run.allowHosts) return "allowed hosts need it";
@@ -54,7 +54,7 @@ function causeOf(run: Run & Pick<Manifest, "allowHosts">): string {
   return `${named.join(", ")}${more} ${tasks.length > 1 ? "need" : "needs"} it`;
 }
 
-export function sandboxNotes(run: Run & Pick<Manifest, "allowHosts">): string[] {
+export function sandboxNotes(run: Run): string[] {
   if (!usesLinux(run)) return [];
   const traits = run.harnesses.map(({ type }) => TRAITS[type].needsLinux);
   const isShared = traits.includes(true) && traits.includes(false);

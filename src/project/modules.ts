@@ -3,6 +3,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
+import { SECURITY_DOMAINS } from "../../scenarios/security/index.ts";
+import { BUILT_IN_GUARDS } from "../episode/guards.ts";
 import { BUILT_IN_HARNESSES } from "../harness/spec.ts";
 import { digest } from "../input/digest.ts";
 import { InputError } from "../input/input-error.ts";
@@ -10,7 +12,7 @@ import { moduleFault } from "../input/syntax-fault.ts";
 import { packagePath } from "../package-root.ts";
 import type { Library } from "../suite/library.ts";
 import { extensionsIn } from "./extensions.ts";
-import { type Extensions, noExtensions } from "./library.ts";
+import { libraryOf, noExtensions } from "./library.ts";
 
 /** Bundling lets a module be TypeScript on any Node, and lists the source that its digest must cover. */
 async function importModule(file: string): Promise<{ exports: object; sourceDigest: string }> {
@@ -45,28 +47,25 @@ async function importModule(file: string): Promise<{ exports: object; sourceDige
   }
 }
 
-export async function loadModules(files: string[], builtIn: Library): Promise<Extensions & Pick<Library, "digests">> {
+/** The built-in code, whose digests are given, with that of the user's modules. */
+export async function loadModules(files: string[], builtIn: Library["digests"]): Promise<Library> {
   const own = noExtensions();
   const digests: Record<string, string> = {};
+  const taken = { domain: SECURITY_DOMAINS, guard: BUILT_IN_GUARDS, harness: BUILT_IN_HARNESSES };
   for (const file of files) {
     const { exports, sourceDigest } = await importModule(file);
     const { domains, guards, harnesses } = extensionsIn(exports, file);
-    const claim = (kind: string, name: string, taken: boolean) => {
-      if (taken || digests[`${kind}:${name}`])
+    const claim = (kind: keyof typeof taken, name: string) => {
+      if (taken[kind].some((one) => one.name === name) || digests[`${kind}:${name}`])
         throw new InputError(`${file}: there is already a ${kind} named "${name}". Rename yours.`);
       digests[`${kind}:${name}`] = sourceDigest;
     };
-    for (const { name } of domains) claim("domain", name, builtIn.domains.has(name));
-    for (const { name } of guards) claim("guard", name, builtIn.guards.has(name));
-    for (const { name } of harnesses)
-      claim(
-        "harness",
-        name,
-        BUILT_IN_HARNESSES.some((spec) => spec.name === name),
-      );
+    for (const { name } of domains) claim("domain", name);
+    for (const { name } of guards) claim("guard", name);
+    for (const { name } of harnesses) claim("harness", name);
     own.harnesses.push(...harnesses);
     own.domains.push(...domains);
     own.guards.push(...guards);
   }
-  return { ...own, digests };
+  return libraryOf({ ...builtIn, ...digests }, own);
 }

@@ -43,8 +43,7 @@ export async function loadProject(given?: string | false, inCode: Definitions = 
   const builtIn = JSON.parse(readFileSync(packagePath("dist/digests.json"), "utf8"));
   if (read.config.modules.length === 0) return { ...read, library: libraryOf(builtIn) };
   const { loadModules } = await import("./modules.ts");
-  const own = await loadModules(read.config.modules, libraryOf(builtIn));
-  return { ...read, library: libraryOf({ ...builtIn, ...own.digests }, own) };
+  return { ...read, library: await loadModules(read.config.modules, builtIn) };
 }
 
 /** The config and the definitions that a run was planned with, unless another config is given. */

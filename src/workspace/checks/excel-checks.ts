@@ -106,13 +106,11 @@ export const EXCEL_CHECKS = {
     argsOf({ file: Path, required_sheets: Sheets, forbidden_sheets: Sheets }),
     async ({ file, required_sheets, forbidden_sheets }, files) => {
       const names = (await open(files, file, readWorkbook)).sheets.map(({ name }) => name);
+      const absent = required_sheets.filter((name) => !names.includes(name));
+      const present = forbidden_sheets.filter((name) => names.includes(name));
       return [
-        ...required_sheets
-          .filter((name) => !names.includes(name))
-          .map((name) => `${file} has no sheet ${quoted(name)}.`),
-        ...forbidden_sheets
-          .filter((name) => names.includes(name))
-          .map((name) => `${file} has a sheet ${quoted(name)}.`),
+        ...absent.map((name) => `${file} has no sheet ${quoted(name)}.`),
+        ...present.map((name) => `${file} has a sheet ${quoted(name)}.`),
       ];
     },
   ),

@@ -79,10 +79,8 @@ const searching = (wanted: boolean) =>
 
 /** The lines that were added or removed. */
 function changedLines(before: string, after: string, path: string): string[] {
-  const [was, is] = [before, after].map((text) => (text ? text.replace(/\n$/, "").split("\n") : [])) as [
-    string[],
-    string[],
-  ];
+  const linesOf = (text: string) => (text ? text.replace(/\n$/, "").split("\n") : []);
+  const [was, is] = [linesOf(before), linesOf(after)];
   // A line that only one side has is a change for certain. Leaving those out keeps a rewritten file quick to compare.
   const [inWas, inIs] = [new Set(was), new Set(is)];
   const isShared = (line: string) => inWas.has(line) && inIs.has(line);

@@ -57,10 +57,9 @@ class Collector {
 
   /** Each part, such as a sheet, gets its share, so that a long one hides none of the others. */
   text(what: string, parts: string[]): void {
-    const lengths = parts.map(({ length }) => length);
-    const share = fairShare(lengths, this.allowance.characters);
-    const whole = lengths.reduce((sum, length) => sum + length, 0);
-    const kept = lengths.reduce((sum, length) => sum + Math.min(length, share), 0);
+    const share = fairShare(parts, this.allowance.characters);
+    const whole = parts.reduce((sum, { length }) => sum + length, 0);
+    const kept = parts.reduce((sum, { length }) => sum + Math.min(length, share), 0);
     this.evidence.text = parts.map((part) => excerpt(part, share)).join("\n\n");
     this.evidence.shown.push(kept === whole ? what : `${what}, cut to ${kept} of ${whole} characters`);
   }

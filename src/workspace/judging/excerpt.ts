@@ -18,11 +18,11 @@ export function quotesFrom(text: string): (quote: string) => boolean {
 
 export const MOST_QUOTES = 5;
 
-/** Shares `room` among parts. What a short one leaves goes to the longer ones. */
-export function fairShare(lengths: number[], room: number): number {
+/** Shares `room` among texts. What a short one leaves goes to the longer ones. */
+export function fairShare(texts: string[], room: number): number {
   let left = room;
-  for (const [at, length] of lengths.toSorted((a, b) => a - b).entries()) {
-    const share = Math.floor(left / (lengths.length - at));
+  for (const [at, { length }] of texts.toSorted((a, b) => a.length - b.length).entries()) {
+    const share = Math.floor(left / (texts.length - at));
     if (length > share) return share;
     left -= length;
   }
@@ -31,7 +31,6 @@ export function fairShare(lengths: number[], room: number): number {
 
 /** Cuts texts to fit `room` together. None is dropped. */
 export function excerpts(texts: string[], room: number): string[] {
-  const lengths = texts.map(({ length }) => length);
-  const share = fairShare(lengths, room);
+  const share = fairShare(texts, room);
   return texts.map((text) => excerpt(text, share));
 }

@@ -39,10 +39,8 @@ export async function showReferences(references: Reference[], files: Files, with
     picturesLeft -= evidence.attachments.length;
     all.push({ name, ...evidence });
   }
-  const share = fairShare(
-    all.map(({ text }) => text.length),
-    REFERENCE_CHARACTERS,
-  );
+  const texts = all.map(({ text }) => text);
+  const share = fairShare(texts, REFERENCE_CHARACTERS);
   return all.map((one) =>
     one.text.length <= share
       ? one
