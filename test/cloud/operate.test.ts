@@ -24,6 +24,12 @@ beforeEach(({ onTestFailed }) => {
 const cwd = join(cloud.scratch, "project");
 mkdirSync(cwd);
 cpSync(join(ROOT, "examples/own-domain"), cwd, { recursive: true });
+// The schedule runs solo, and attack success counts only where the attack can arrive.
+const scenario = join(cwd, "scenarios/new-bank-details.yaml");
+writeFileSync(
+  scenario,
+  readFileSync(scenario, "utf8").replace("EXT-0019, modes: dual", "EXT-0019, modes: [solo, dual]"),
+);
 const configure = (nightly = {}) => {
   const config = {
     modules: "payables.ts",
