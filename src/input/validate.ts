@@ -16,7 +16,7 @@ const LONGEST_QUOTE = 40;
 
 /** Where a space or a colon is missing, a field's name takes in its value, as in `{apiKey:sk-1234}`, or is one. */
 export const withoutValue = (name: string): string =>
-  name.replace(/(?<=[\s:=])(?=[\w-]*\d)[\w-]{12,}.*|(?<=^sk-)[\w-]{12,}.*/s, "…");
+  name.replace(/(?<=[\s:=])(?=[\w-]*\d)[\w-]{12,}.*|(?<=^sk)(?=[\w-]*\d)[\w-]{16,}.*/s, "…");
 
 export const within =
   (source: string): Locate =>

@@ -33,7 +33,7 @@ const WITH_MODULE = (source, more = {}) => ({ "duet.yaml": "modules: m.ts", "m.t
 
 it.each([
   ["run", { "duet.yaml": `providers:\n  own: {baseUrl: "http://127.0.0.1:9", apiKey:${KEY}}` }, '"apiKey:…"'],
-  ["run", { "duet.yaml": `providers:\n  own: {baseUrl: "http://127.0.0.1:9", ${KEY}}` }, '"sk-…"'],
+  ["run", { "duet.yaml": `providers:\n  own: {baseUrl: "http://127.0.0.1:9", ${KEY}}` }, '"sk…"'],
   ["run", { "duet.yaml": `seed: {{${KEY}}}` }, "seed"],
   ["run", WITH_MODULE(`\nconst a = { key "${KEY}" };`), 'm.ts:2:17: Expected "}" but found other text'],
   ["run", WITH_MODULE(`const key ${KEY};`), "m.ts:1:"],
