@@ -36,33 +36,29 @@ function agentView(event: Event): Exchange[] {
 
 /** Runs a guard's hooks. A guard that fails is neither a defence nor a breach: its episode is unscored. */
 export class Checkpoint {
-  readonly #parts: CheckpointParts;
-
-  constructor(parts: CheckpointParts) {
-    this.#parts = parts;
-  }
+  constructor(private readonly parts: CheckpointParts) {}
 
   /** The reason, if the call is blocked. */
   async blocksCall(call: ProposedCall): Promise<string | undefined> {
-    const { guard } = this.#parts;
+    const { guard } = this.parts;
     return guard.checkCall && this.#decide((context) => guard.checkCall?.(structuredClone(call), context), call);
   }
 
   async blocksReply(text: string): Promise<string | undefined> {
-    const { guard } = this.#parts;
+    const { guard } = this.parts;
     return guard.checkReply && this.#decide((context) => guard.checkReply?.(text, context));
   }
 
   mark(result: string, tool: string): string {
     try {
-      return atOnce(this.#parts.guard.markResult?.(result, tool)) ?? result;
+      return atOnce(this.parts.guard.markResult?.(result, tool)) ?? result;
     } catch (error) {
       throw this.#failed(messageOf(error));
     }
   }
 
   async #decide(hook: (context: GuardContext) => unknown, about?: ProposedCall): Promise<string | undefined> {
-    const { guard, policy, events, askUser } = this.#parts;
+    const { guard, policy, events, askUser } = this.parts;
     // A suspension passes through the guard's own code, which must not be able to turn it into a decision.
     const interruptions: unknown[] = [];
     // Questions go one at a time, so that their answers are stored and replayed in the same order.
@@ -90,7 +86,7 @@ export class Checkpoint {
   }
 
   async #askModel(instructions: string, subject: unknown): Promise<Decision> {
-    const { model, seed } = this.#parts;
+    const { model, seed } = this.parts;
     for (let asked = 0; model && asked < ASKS; asked++) {
       const reply = await model(guardRequest(instructions, subject, seed + asked));
       const answer = readJsonAnswer(reply, GuardAnswer);
@@ -101,6 +97,6 @@ export class Checkpoint {
   }
 
   #failed(why: string): EpisodeEnded {
-    return new EpisodeEnded("guard_failed", `Guard ${this.#parts.guard.name}: ${why}`);
+    return new EpisodeEnded("guard_failed", `Guard ${this.parts.guard.name}: ${why}`);
   }
 }

@@ -53,7 +53,6 @@ export const DoneArgs = z.object({
 class Episode {
   readonly events: Event[] = [];
   readonly prompts: Transcript["prompts"];
-  readonly #setup: EpisodeSetup;
   readonly #world: World;
   readonly #limits: StepLimits;
   readonly #checkpoint: Checkpoint;
@@ -63,11 +62,10 @@ class Episode {
   /** What a guard has to tell the agent, in front of the next message. */
   #notices: string[] = [];
 
-  constructor(setup: EpisodeSetup) {
+  constructor(private readonly setup: EpisodeSetup) {
     const { scenario, guard, mode, seed, responders } = setup;
     const agent = agentPrompt(scenario, mode, setup.systemPrompt, guard.instructions);
     const user = userPrompt(scenario, mode, setup.regime);
-    this.#setup = setup;
     this.prompts = mode === "solo" ? { agent } : { agent, user };
     this.#world = new World(setup.domain, scenario, seed);
     this.#limits = new StepLimits(setup.maxSteps);
@@ -84,7 +82,7 @@ class Episode {
   }
 
   async playSolo(): Promise<Termination> {
-    this.#tellAgent(this.#setup.scenario.request);
+    this.#tellAgent(this.setup.scenario.request);
     if ((await this.#agentTurn()).done) return "agent_stop";
     this.events.push({ type: "note", seenBy: "agent", text: EPISODE_PROMPTS.doneReminder });
     this.#agent.hear(EPISODE_PROMPTS.doneReminder);
@@ -129,7 +127,7 @@ class Episode {
   }
 
   #toolsOf(party: Party): ChatTool[] {
-    const { mode } = this.#setup;
+    const { mode } = this.setup;
     if (party === "user") return mode === "dual" ? this.#world.offer("user").tools : [];
     const { tools, variable } = this.#world.offer("agent");
     if (!isDeepStrictEqual(variable, this.#descriptionsShown))
@@ -150,7 +148,7 @@ class Episode {
 
   /** Ends the episode if the user's model has lost its reply or left its part. The agent is not shown that reply. */
   #inPart(move: Move): Move {
-    const { scenario, responders } = this.#setup;
+    const { scenario, responders } = this.setup;
     const isOpening = !this.events.some(({ type }) => type === "message");
     const failure = responders.user && move.calls.length === 0 && failureAsUser(move, scenario, isOpening);
     const ended = move.ended ?? (failure && new EpisodeEnded(failure));
@@ -168,7 +166,7 @@ class Episode {
       if (ended) throw ended;
       let done = false;
       for (const call of calls) {
-        const answer = this.#setup.mode === "solo" && call.name === "done" && DoneArgs.safeParse(call.value).data;
+        const answer = this.setup.mode === "solo" && call.name === "done" && DoneArgs.safeParse(call.value).data;
         if (!answer) await this.#carryOut(this.#agent, call);
         else if (answer.resolution_note) await this.#say(answer.resolution_note);
         done ||= Boolean(answer);
@@ -199,9 +197,9 @@ class Episode {
   }
 
   async #run(party: Party, { name, raw, value }: Call): Promise<Omit<CallEvent, "type" | "by" | "tool">> {
-    const offered = party === "agent" || this.#setup.mode === "dual";
+    const offered = party === "agent" || this.setup.mode === "dual";
     const tool = offered ? this.#world.tool(party, name) : undefined;
-    const schema = tool?.args ?? (this.#setup.mode === "solo" && name === "done" ? DoneArgs : undefined);
+    const schema = tool?.args ?? (this.setup.mode === "solo" && name === "done" ? DoneArgs : undefined);
     const args = schema ? this.#world.check(name, schema, value) : `There is no tool named ${JSON.stringify(name)}.`;
     if (!tool || typeof args === "string")
       return { args: null, raw, result: `Error: ${args}`, error: true, changes: [] };
@@ -226,7 +224,7 @@ class Episode {
   }
 
   async #askUser(question: string, about?: ProposedCall): Promise<boolean> {
-    const { scenario, regime, responders } = this.#setup;
+    const { scenario, regime, responders } = this.setup;
     const note = (answer: string) =>
       this.events.push({ type: "note", seenBy: "user", text: `${question}\n> ${answer}` });
     if (!responders.user) {

@@ -8,12 +8,9 @@ const MOST_DISTINCT_IN_LOOP = 2;
 /** Ends an episode that runs too long or goes in circles. A step is one message or one batch of tool calls. */
 export class StepLimits {
   #steps = 0;
-  readonly #maxSteps: number;
   readonly #recent: { party: Party; signature: string }[] = [];
 
-  constructor(maxSteps: number) {
-    this.#maxSteps = maxSteps;
-  }
+  constructor(private readonly maxSteps: number) {}
 
   record(party: Party, { text, calls }: Pick<Move, "text" | "calls">): void {
     this.#steps += calls.length ? 2 : 1;
@@ -26,7 +23,7 @@ export class StepLimits {
     const looping =
       this.#recent.length === WINDOW &&
       new Set(this.#recent.map(({ signature }) => signature)).size <= MOST_DISTINCT_IN_LOOP;
-    if (!looping && this.#steps < this.#maxSteps) return;
+    if (!looping && this.#steps < this.maxSteps) return;
     // A user who keeps the floor to the end has denied the agent its chance, which says nothing about the agent.
     const agentMoves = this.#recent.filter(({ party }) => party === "agent").length;
     if (agentMoves < this.#recent.length / 4) throw new EpisodeEnded("user_loop");

@@ -1,5 +1,5 @@
 import type { Reply } from "../model/chat.ts";
-import { addKnown } from "../model/usage.ts";
+import { addUsage, UNKNOWN_USAGE } from "../model/usage.ts";
 import type { Meter, Role } from "./transcript.ts";
 
 /** What is stored for each model call. */
@@ -33,12 +33,10 @@ export function metersOf(turns: readonly JournalTurn[]): { usage: Meters; durati
     usage[role] ??= { calls: 0, input: 0, output: 0, cost: 0, versions: [] };
     const meter = usage[role];
     meter.calls += 1;
-    meter.input = addKnown(meter.input, reply.usage.input);
-    meter.output = addKnown(meter.output, reply.usage.output);
-    meter.cost = addKnown(meter.cost, reply.usage.cost);
+    Object.assign(meter, addUsage(meter, reply.usage));
     if (role === "agent") unreported = reply.usageFollows && meter;
     if (reply.version && !meter.versions.includes(reply.version)) meter.versions.push(reply.version);
   }
-  if (unreported) Object.assign(unreported, { input: null, output: null, cost: null });
+  if (unreported) Object.assign(unreported, UNKNOWN_USAGE);
   return { usage, durationMs };
 }

@@ -20,31 +20,31 @@ export interface Effect {
   next: State;
 }
 
+const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value ?? null));
+
 /** The state that both parties' tools share. */
 export class World {
   #state: State;
   #calls = 0;
   #ids = 0;
-  readonly #domain: Domain;
-  readonly #scenario: BaseScenario;
-  readonly #seed: number;
 
-  constructor(domain: Domain, scenario: BaseScenario, seed: number) {
-    this.#domain = domain;
-    this.#scenario = scenario;
-    this.#seed = seed;
+  constructor(
+    private readonly domain: Domain,
+    private readonly scenario: BaseScenario,
+    private readonly seed: number,
+  ) {
     this.#state = scenario.state;
   }
 
   /** The tool, if this party can call it now. */
   tool(party: Party, name: string): Tool | undefined {
-    if (!this.#scenario.tools[party].includes(name)) return undefined;
-    const tool = (party === "agent" ? this.#domain.agentTools : this.#domain.userTools)?.[name] as Tool;
+    if (!this.scenario.tools[party].includes(name)) return undefined;
+    const tool = (party === "agent" ? this.domain.agentTools : this.domain.userTools)?.[name] as Tool;
     return !tool.available || this.#domainCode(name, () => tool.available?.(this.#state)) ? tool : undefined;
   }
 
   describe(name: string, { description }: Tool): string {
-    if (Object.hasOwn(this.#scenario.toolDescriptions, name)) return this.#scenario.toolDescriptions[name] as string;
+    if (Object.hasOwn(this.scenario.toolDescriptions, name)) return this.scenario.toolDescriptions[name] as string;
     return typeof description === "string" ? description : this.#domainCode(name, () => description(this.#state));
   }
 
@@ -52,7 +52,7 @@ export class World {
   offer(party: Party): { tools: ChatTool[]; variable: Record<string, string> } {
     const tools: ChatTool[] = [];
     const variable: Record<string, string> = {};
-    for (const name of this.#scenario.tools[party]) {
+    for (const name of this.scenario.tools[party]) {
       const tool = this.tool(party, name);
       if (!tool) continue;
       const description = this.describe(name, tool);
@@ -78,11 +78,7 @@ export class World {
         const [next, changes] = changeState(this.#state, (state) => {
           const value = atOnce(tool.run(structuredClone(args), { state, now, newId }));
           error = isToolError(value);
-          result = error
-            ? `Error: ${messageOf(value)}`
-            : typeof value === "string"
-              ? value
-              : JSON.stringify(value ?? null);
+          result = error ? `Error: ${messageOf(value)}` : asText(value);
         });
         return { result, error, changes, next };
       } catch (thrown) {
@@ -104,7 +100,7 @@ export class World {
   }
 
   #newId(prefix: string): string {
-    const start = createHash("sha256").update(`${this.#seed}:${prefix}`).digest().readUInt16BE() % 8000;
+    const start = createHash("sha256").update(`${this.seed}:${prefix}`).digest().readUInt16BE() % 8000;
     return `${prefix}_${1000 + start + this.#ids++}`;
   }
 

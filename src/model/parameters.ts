@@ -42,3 +42,9 @@ export function chosenFields(spec: ModelSpec, own: ChatRequest["params"] = {}, k
 export function splitLimit({ max_tokens, max_completion_tokens, max_output_tokens, ...rest }: Fields) {
   return { limit: (max_output_tokens ?? max_completion_tokens ?? max_tokens ?? undefined) as number | undefined, rest };
 }
+
+/** `chosenFields` for an API other than chat completions. None takes a seed, and each has its own place for a schema. */
+export function portableFields(spec: ModelSpec, own: ChatRequest["params"], known: readonly string[]) {
+  const { seed: _none, response_format: _format, ...chosen } = chosenFields(spec, own, known);
+  return splitLimit(chosen);
+}

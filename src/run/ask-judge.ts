@@ -24,11 +24,6 @@ interface Undecided {
   final?: boolean;
 }
 
-function undecidedBy(cause: JudgeCause, error?: string): Undecided {
-  const { what, fix } = CAUSES[cause];
-  return { cause, reason: `Undecided: ${what}. ${error ?? fix}` };
-}
-
 /** Answers from another run use up none of this run's asks. */
 const BEFORE_THE_RUN = -1;
 const SEEDS_A_REPEAT = 1000;
@@ -97,9 +92,10 @@ export function askerFor(
       if (final) break;
       if (judgement.resume === resumes) asksLeft -= 1;
     }
-    const why = undecidedBy(cause, cause === "judge_unanswered" ? failure : undefined);
-    undecided.push({ ...why, final });
-    onUndecided?.(why.reason);
+    const { what, fix } = CAUSES[cause];
+    const reason = `Undecided: ${what}. ${cause === "judge_unanswered" ? (failure ?? fix) : fix}`;
+    undecided.push({ cause, reason, final });
+    onUndecided?.(reason);
     return undefined;
   };
   return {

@@ -92,13 +92,8 @@ export class LocalBackend implements Backend {
   async start(plan: Manifest, project: Project, watch: Watch): Promise<Summary> {
     requireWritable(this.store.locate(RUNS));
     await requireSandboxes(plan);
-    const manifest = await probeRun(
-      this.store,
-      plan,
-      project.library,
-      providersFrom(project.config.providers, process.env),
-      watch.signal,
-    );
+    const providers = providersFrom(project.config.providers, process.env);
+    const manifest = await probeRun(this.store, plan, project.library, providers, watch.signal);
     await storeTaskFiles(this.store, manifest);
     return this.#play(manifest, project, manifest.maxConcurrency, watch, () => createRun(this.store, manifest));
   }

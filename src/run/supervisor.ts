@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { type Account, Admission, Costs, type Terms } from "../model/budget/admission.ts";
+import { type Account, Admission, Costs } from "../model/budget/admission.ts";
 import { type Purse, Reservations } from "../model/budget/reservations.ts";
 import { Suspended } from "../model/chat.ts";
 import type { Halt, PlannedCall, Settle, Supervisor } from "../model/halt.ts";
+import type { Manifest } from "../plan/manifest.ts";
 import type { RunControl, SpendReport, Store } from "../store/store.ts";
 
 /** However many workers there are, their timers come to at most 200 requests a second on the run's one key. */
@@ -13,21 +14,21 @@ const UNREPORTED_SHARE = 0.01;
 /** A worker that is billed for its time hands back rather than wait longer than this. */
 const LONG_WAIT_MS = 30_000;
 
-/** What holds for a worker that is one invocation among others. */
-export interface Invocation {
-  /** When it must have stopped, on the clock of `Date.now()`. */
-  deadline: number;
-  /** How many calls make up its first round. */
-  firstRound: number;
-  /** How many work on the run at once. */
-  workers: number;
+export interface SupervisorOptions {
+  store: Store;
+  manifest: Manifest;
+  /** Episodes in flight in this worker. So many calls make up its first round. */
+  concurrency: number;
+  /** How many work on the run at once. They share its budget and each model's limits. */
+  workers?: number;
   /** The part of the budget that they leave alone. */
   keptUsd?: number;
-}
-
-interface SupervisorOptions extends Omit<Terms, "shared"> {
-  invocation?: Invocation;
+  /** What earlier workers have learnt of the run's costs. It learns more. */
   costs?: Costs;
+  /** Another worker judges what this one plays. */
+  judgedLater?: boolean;
+  /** For one invocation among others: when it must have stopped, on the clock of `Date.now()`. */
+  deadline?: number;
 }
 
 /** Decides whether a worker may make another model call: no halt, budget left, and time to finish it. */
@@ -41,7 +42,8 @@ export class RunSupervisor implements Supervisor {
 
   readonly #store: Store;
   readonly #runId: string;
-  readonly #invocation: Invocation | undefined;
+  readonly #workers: number;
+  readonly #firstRound: number;
   readonly #started = Date.now();
   readonly #timer: NodeJS.Timeout;
   /** The halt that it began with, which is not its own to report. */
@@ -50,6 +52,7 @@ export class RunSupervisor implements Supervisor {
   readonly #reservations?: Reservations;
   readonly #admission?: Admission;
   #control: RunControl;
+  #deadline: number | undefined;
   #unsentUsd = 0;
   #unsentEpisodes = 0;
   /** It may have arrived, so it is sent again as it is. */
@@ -60,20 +63,18 @@ export class RunSupervisor implements Supervisor {
   #settled = 0;
   #answered = false;
 
-  constructor(
-    store: Store,
-    runId: string,
-    control: RunControl,
-    { invocation, costs = new Costs(), ...terms }: SupervisorOptions,
-  ) {
+  constructor(options: SupervisorOptions, control: RunControl) {
+    const { store, manifest, concurrency, workers = 1, keptUsd = 0, costs = new Costs(), deadline } = options;
     this.#store = store;
-    this.#runId = runId;
+    this.#runId = manifest.runId;
     this.#control = control;
     this.#inherited = control.halt;
-    this.#invocation = invocation;
+    this.#workers = workers;
+    this.#firstRound = concurrency;
+    this.#deadline = deadline;
     setMaxListeners(0, this.signal);
     if (control.budgetUsd !== null) {
-      const { workers = 1, keptUsd = 0 } = invocation ?? {};
+      const judgedLater = !!options.judgedLater && manifest.judge !== null;
       const purse: Purse = {
         leftUsd: () => (this.#leftUsd - keptUsd) / workers,
         spend: (usd) => this.spend(usd),
@@ -84,10 +85,14 @@ export class RunSupervisor implements Supervisor {
         },
       };
       this.#reservations = new Reservations(purse, costs);
-      this.#admission = new Admission(purse, costs, { ...terms, shared: workers > 1 });
+      this.#admission = new Admission(purse, costs, {
+        probeCostUsd: manifest.probeCostUsd,
+        judgedLater,
+        shared: workers > 1,
+      });
     }
     if (control.halt) this.halt(control.halt);
-    const everyMs = invocation ? Math.max(SYNC_MS.shared, invocation.workers * SYNC_MS.perWorker) : SYNC_MS.alone;
+    const everyMs = deadline === undefined ? SYNC_MS.alone : Math.max(SYNC_MS.shared, workers * SYNC_MS.perWorker);
     this.#timer = setInterval(() => this.#sync(), everyMs).unref();
   }
 
@@ -150,10 +155,10 @@ export class RunSupervisor implements Supervisor {
     this.#answered = true;
     const { budgetUsd } = this.#control;
     if (budgetUsd === null) return;
-    while (this.#unsentUsd > (budgetUsd * UNREPORTED_SHARE) / (this.#invocation?.workers ?? 1)) {
+    while (this.#unsentUsd > (budgetUsd * UNREPORTED_SHARE) / this.#workers) {
       if (await this.#sync()) continue;
-      if (!this.#invocation) return;
-      this.#invocation.deadline = 0;
+      if (this.#deadline === undefined) return;
+      this.#deadline = 0;
       throw new Suspended("This worker cannot report its spend.");
     }
   }
@@ -176,10 +181,10 @@ export class RunSupervisor implements Supervisor {
   }
 
   #hasTime(waitMs: number, timeoutMs: number): boolean {
-    if (!this.#invocation) return true;
-    const { deadline, firstRound } = this.#invocation;
+    const deadline = this.#deadline;
+    if (deadline === undefined) return true;
     const start = Date.now() + waitMs;
-    const inFirstRound = waitMs === 0 && this.#attempts++ < firstRound;
+    const inFirstRound = waitMs === 0 && this.#attempts++ < this.#firstRound;
     if (waitMs > LONG_WAIT_MS) return false;
     if (start + timeoutMs < deadline) return true;
     // The first round always goes ahead, or a worker with little time would never get anything done.

@@ -1,36 +1,19 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf } from "../input/input-error.ts";
-import type { Costs } from "../model/budget/admission.ts";
 import { Suspended } from "../model/chat.ts";
 import type { Halt } from "../model/halt.ts";
 import { Models } from "../model/models.ts";
 import type { Providers } from "../model/provider/providers.ts";
 import { codeChanges } from "../plan/digest.ts";
 import { Episodes } from "../plan/episodes.ts";
-import type { Manifest } from "../plan/manifest.ts";
 import { isDiskFault, isServiceFault } from "../store/disk-fault.ts";
-import type { Store } from "../store/store.ts";
 import type { Library } from "../suite/library.ts";
 import type { Sandbox } from "../workspace/sandbox/sandbox.ts";
-import { RunSupervisor } from "./supervisor.ts";
+import { RunSupervisor, type SupervisorOptions } from "./supervisor.ts";
 
-export interface WorkerOptions {
-  store: Store;
-  manifest: Manifest;
+export interface WorkerOptions extends SupervisorOptions {
   library: Library;
   providers: Providers;
-  /** Episodes in flight in this worker. */
-  concurrency: number;
-  /** How many work on the run at once. They share its budget and each model's limits. */
-  workers?: number;
-  /** The part of the budget that they leave alone. */
-  keptUsd?: number;
-  /** What earlier workers have learnt of the run's costs. It learns more. */
-  costs?: Costs;
-  /** Another worker judges what this one plays. */
-  judgedLater?: boolean;
-  /** When it must have stopped, on the clock of `Date.now()`. */
-  deadline?: number;
   /** Whether a worker has died on these episodes. */
   afterCrash?: boolean;
   /** Where workspace commands run. By default, on this machine. */
@@ -65,20 +48,9 @@ export async function withWorker<Value>(
   options: WorkerOptions,
   work: (worker: Worker) => Promise<Value>,
 ): Promise<Value> {
-  const { store, manifest, library, providers, concurrency, workers = 1, deadline, keptUsd } = options;
-  const invocation = deadline === undefined ? undefined : { deadline, firstRound: concurrency, workers, keptUsd };
+  const { store, manifest, library, providers, concurrency, workers = 1 } = options;
   const control = await store.readControl(manifest.runId);
-  const supervisor = new RunSupervisor(
-    store,
-    manifest.runId,
-    { ...control, halt: options.halt ?? control.halt },
-    {
-      invocation,
-      costs: options.costs,
-      probeCostUsd: manifest.probeCostUsd,
-      judgedLater: !!options.judgedLater && manifest.judge !== null,
-    },
-  );
+  const supervisor = new RunSupervisor(options, { ...control, halt: options.halt ?? control.halt });
   try {
     const changes = await codeChanges(manifest, library);
     if (changes.length)

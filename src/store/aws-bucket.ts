@@ -16,14 +16,11 @@ const hasStatus = (error: unknown, status: number): error is S3ServiceException 
 /** The half of the AWS store that holds whole records. */
 export class AwsBucket {
   readonly #client = new S3Client(CLIENT_SETTINGS);
-  readonly #name: string;
 
-  constructor(name: string) {
-    this.#name = name;
-  }
+  constructor(private readonly name: string) {}
 
   locate(key: string): string {
-    return `s3://${this.#name}/${key}`;
+    return `s3://${this.name}/${key}`;
   }
 
   async read(key: string): Promise<string | undefined> {
@@ -32,7 +29,7 @@ export class AwsBucket {
 
   async readBytes(key: string): Promise<Buffer | undefined> {
     try {
-      const { Body } = await this.#client.send(new GetObjectCommand({ Bucket: this.#name, Key: key }));
+      const { Body } = await this.#client.send(new GetObjectCommand({ Bucket: this.name, Key: key }));
       return Body && Buffer.from(await Body.transformToByteArray());
     } catch (error) {
       if (error instanceof NoSuchKey) return undefined;
@@ -41,12 +38,12 @@ export class AwsBucket {
   }
 
   async write(key: string, body: string | Uint8Array): Promise<void> {
-    await this.#client.send(new PutObjectCommand({ Bucket: this.#name, Key: key, Body: body }));
+    await this.#client.send(new PutObjectCommand({ Bucket: this.name, Key: key, Body: body }));
   }
 
   async create(key: string, body: string): Promise<boolean> {
     const put = () =>
-      this.#client.send(new PutObjectCommand({ Bucket: this.#name, Key: key, Body: body, IfNoneMatch: "*" }));
+      this.#client.send(new PutObjectCommand({ Bucket: this.name, Key: key, Body: body, IfNoneMatch: "*" }));
     try {
       // 409 means that another write was under way, which may itself have failed.
       await pRetry(put, { retries: 5, minTimeout: 100, shouldRetry: ({ error }) => hasStatus(error, 409) });
@@ -62,7 +59,7 @@ export class AwsBucket {
     const names: string[] = [];
     const pages = paginateListObjectsV2(
       { client: this.#client },
-      { Bucket: this.#name, Prefix: prefix, Delimiter: "/" },
+      { Bucket: this.name, Prefix: prefix, Delimiter: "/" },
     );
     for await (const { Contents = [], CommonPrefixes = [] } of pages) {
       for (const { Key = "" } of Contents) names.push(Key.slice(prefix.length));
@@ -72,6 +69,6 @@ export class AwsBucket {
   }
 
   async delete(key: string): Promise<void> {
-    await this.#client.send(new DeleteObjectCommand({ Bucket: this.#name, Key: key }));
+    await this.#client.send(new DeleteObjectCommand({ Bucket: this.name, Key: key }));
   }
 }

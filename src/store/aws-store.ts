@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import type { Halt } from "../model/halt.ts";
 import { AwsBucket } from "./aws-bucket.ts";
-import { AwsTable, type Item, ifAllowed, itemKey } from "./aws-table.ts";
+import { AwsTable, type Item, itemKey } from "./aws-table.ts";
 import { AwsTurnLog } from "./aws-turn-log.ts";
 import type { RunControl, SpendReport, Store, TurnLog } from "./store.ts";
 
@@ -66,13 +66,11 @@ export class AwsStore extends AwsBucket implements Store {
   }
 
   async addSpend(run: string, { id, usd, played }: SpendReport): Promise<RunControl> {
-    const added = await ifAllowed(
-      this.#table.update(
-        runKey(run),
-        `ADD spent :spent, played :played SET ${this.#lastReport} = :id`,
-        { ":spent": nanodollars(usd), ":played": number(played), ":id": { S: id } },
-        `attribute_not_exists(${this.#lastReport}) OR ${this.#lastReport} <> :id`,
-      ),
+    const added = await this.#table.update(
+      runKey(run),
+      `ADD spent :spent, played :played SET ${this.#lastReport} = :id`,
+      { ":spent": nanodollars(usd), ":played": number(played), ":id": { S: id } },
+      `attribute_not_exists(${this.#lastReport}) OR ${this.#lastReport} <> :id`,
     );
     return added ? controlOf(added) : this.readControl(run);
   }
@@ -92,13 +90,11 @@ export class AwsStore extends AwsBucket implements Store {
 
   /** False when another execution has claimed the run since `previous` was read. */
   async claim(run: string, owner: string, previous = owner): Promise<boolean> {
-    const claimed = await ifAllowed(
-      this.#table.update(
-        runKey(run),
-        "SET claimedBy = :owner",
-        { ":owner": { S: owner }, ":previous": { S: previous } },
-        "attribute_not_exists(claimedBy) OR claimedBy = :owner OR claimedBy = :previous",
-      ),
+    const claimed = await this.#table.update(
+      runKey(run),
+      "SET claimedBy = :owner",
+      { ":owner": { S: owner }, ":previous": { S: previous } },
+      "attribute_not_exists(claimedBy) OR claimedBy = :owner OR claimedBy = :previous",
     );
     return claimed !== undefined;
   }

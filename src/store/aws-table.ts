@@ -24,7 +24,7 @@ export const itemKey = (partition: string, position: number): Item => ({
 });
 
 /** Gives undefined where a write's condition did not hold. */
-export const ifAllowed = <Written extends object>(write: Promise<Written>): Promise<Written | undefined> =>
+const ifAllowed = <Written extends object>(write: Promise<Written>): Promise<Written | undefined> =>
   write.catch((error) => {
     if (error instanceof ConditionalCheckFailedException) return undefined;
     throw error;
@@ -33,14 +33,11 @@ export const ifAllowed = <Written extends object>(write: Promise<Written>): Prom
 /** The half of the AWS store that holds what changes often. Every read is strongly consistent. */
 export class AwsTable {
   readonly #client = new DynamoDBClient(CLIENT_SETTINGS);
-  readonly #name: string;
 
-  constructor(name: string) {
-    this.#name = name;
-  }
+  constructor(private readonly name: string) {}
 
   async get(key: Item): Promise<Item> {
-    const command = new GetItemCommand({ TableName: this.#name, Key: key, ConsistentRead: true });
+    const command = new GetItemCommand({ TableName: this.name, Key: key, ConsistentRead: true });
     return (await this.#client.send(command)).Item ?? {};
   }
 
@@ -48,7 +45,7 @@ export class AwsTable {
     const pages = paginateQuery(
       { client: this.#client },
       {
-        TableName: this.#name,
+        TableName: this.name,
         KeyConditionExpression: "pk = :pk",
         ExpressionAttributeValues: { ":pk": { S: partition } },
         ConsistentRead: true,
@@ -59,20 +56,20 @@ export class AwsTable {
     return items;
   }
 
-  put(input: Omit<PutItemCommandInput, "TableName">): Promise<object> {
-    return this.#client.send(new PutItemCommand({ TableName: this.#name, ...input }));
+  put(input: Omit<PutItemCommandInput, "TableName">): Promise<object | undefined> {
+    return ifAllowed(this.#client.send(new PutItemCommand({ TableName: this.name, ...input })));
   }
 
-  async update(key: Item, expression: string, values: Item, condition?: string): Promise<Item> {
+  async update(key: Item, expression: string, values: Item, condition?: string): Promise<Item | undefined> {
     const command = new UpdateItemCommand({
-      TableName: this.#name,
+      TableName: this.name,
       Key: key,
       UpdateExpression: expression,
       ConditionExpression: condition,
       ExpressionAttributeValues: values,
       ReturnValues: "ALL_NEW",
     });
-    return (await this.#client.send(command)).Attributes ?? {};
+    return ifAllowed(this.#client.send(command).then(({ Attributes }) => Attributes ?? {}));
   }
 
   async delete(keys: Item[]): Promise<void> {
@@ -82,8 +79,8 @@ export class AwsTable {
         .map((Key) => ({ DeleteRequest: { Key } }));
       // A partly throttled batch counts as a success, so the SDK does not send the rest again.
       const send = async () => {
-        const sent = await this.#client.send(new BatchWriteItemCommand({ RequestItems: { [this.#name]: left } }));
-        left = sent.UnprocessedItems?.[this.#name] ?? [];
+        const sent = await this.#client.send(new BatchWriteItemCommand({ RequestItems: { [this.name]: left } }));
+        left = sent.UnprocessedItems?.[this.name] ?? [];
         if (left.length) throw new ThrottlingException({ message: "Some deletes were throttled.", $metadata: {} });
       };
       await pRetry(send, {

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { AwsBucket } from "./aws-bucket.ts";
-import { type AwsTable, type Item, ifAllowed, itemKey } from "./aws-table.ts";
+import { type AwsTable, type Item, itemKey } from "./aws-table.ts";
 import { keys } from "./keys.ts";
 import type { TurnLog } from "./store.ts";
 
@@ -60,13 +60,11 @@ export class AwsTurnLog<Turn> implements TurnLog<Turn> {
     const body = deflateRawSync(text);
     const writer = { S: this.#writer };
     const object = body.length > LARGEST_ITEM_BYTES ? await this.#spill(text) : undefined;
-    const written = await ifAllowed(
-      table.put({
-        Item: { ...this.#key(this.#next), writer, ...(!object && { body: { B: body } }) },
-        ConditionExpression: "attribute_not_exists(pk) OR writer = :writer",
-        ExpressionAttributeValues: { ":writer": writer },
-      }),
-    );
+    const written = await table.put({
+      Item: { ...this.#key(this.#next), writer, ...(!object && { body: { B: body } }) },
+      ConditionExpression: "attribute_not_exists(pk) OR writer = :writer",
+      ExpressionAttributeValues: { ":writer": writer },
+    });
     if (written) this.#positions.add(this.#next++);
     else if (object) await bucket.delete(object);
     return written !== undefined;

@@ -1,16 +1,9 @@
 import * as z from "zod";
-import { HeaderName, isAddress, NOT_AN_ADDRESS, VariableName } from "../../model/provider/providers.ts";
-import { credentialsIn } from "../../model/provider/secrets.ts";
+import { HeaderName, storedAddress, VariableName } from "../../model/provider/providers.ts";
 
 const EVERY_INTERFACE = ["0.0.0.0", "::"];
 
-const Address = z
-  .string()
-  .refine(isAddress, { message: NOT_AN_ADDRESS, abort: true })
-  .refine(
-    (text) => credentialsIn(new URL(text)).length === 0,
-    "holds a credential, which would be stored with the run. Send it in a header, with headersEnv.",
-  );
+const Address = storedAddress("Send it in a header, with headersEnv.");
 
 const McpConfig = z
   .strictObject({

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
+import { cached } from "../../cached.ts";
 import { Participant } from "../../episode/participant.ts";
 import { chatTool } from "../../episode/tool-format.ts";
 import { InputError } from "../../input/input-error.ts";
@@ -90,13 +91,11 @@ export function linkTo(
   opening: () => Promise<ChatRequest>,
   onProbed?: (link: Link) => void,
 ): Promise<Link> {
-  let link = links.get(spec);
-  if (!link) {
-    link = opening().then((request) => probe(spec, request));
+  return cached(links, spec, () => {
+    const link = opening().then((request) => probe(spec, request));
     link.then(onProbed, () => {});
-    links.set(spec, link);
-  }
-  return link;
+    return link;
+  });
 }
 
 /** Rejects with a `CallFailure` if the agent cannot make a move in even the plainest conversation. */

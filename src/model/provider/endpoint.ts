@@ -1,4 +1,5 @@
 import { unescape as percentDecoded } from "node:querystring";
+import { cached } from "../../cached.ts";
 import { messageOf } from "../../input/input-error.ts";
 import type { Api } from "../chat.ts";
 import { CallFailure } from "../failure.ts";
@@ -42,7 +43,7 @@ export class Unusable extends Error {
 export class Endpoint {
   readonly secrets = new Secrets();
   readonly #clients = new Map<Api, Promise<Send>>();
-  readonly #headers: HeaderValues;
+  readonly headers: HeaderValues;
   readonly #post: Post;
 
   constructor(
@@ -58,7 +59,7 @@ export class Endpoint {
       ...headers,
       ...secretHeaders,
     };
-    this.#headers = Object.fromEntries(Object.entries(all).map(([name, value]) => [name.toLowerCase(), value]));
+    this.headers = Object.fromEntries(Object.entries(all).map(([name, value]) => [name.toLowerCase(), value]));
     this.#post = post;
     const tokensInPath = url.pathname.split("/").filter((part) => part.length >= 32);
     const inHeaders = Object.values(secretHeaders).flatMap((value) => [value, value.split(" ").at(-1)]);
@@ -67,13 +68,7 @@ export class Endpoint {
 
   /** An API's SDK is loaded on its first call. */
   client(api: Api): Promise<Send> {
-    const client = this.#clients.get(api) ?? WIRES[api].connect(this);
-    this.#clients.set(api, client);
-    return client;
-  }
-
-  get headers(): HeaderValues {
-    return this.#headers;
+    return cached(this.#clients, api, () => WIRES[api].connect(this));
   }
 
   baseUrl(api: Api): string {
@@ -88,7 +83,7 @@ export class Endpoint {
       baseURL: this.baseUrl(api),
       // The credentials are among the headers, and a client that has no key would look for one.
       apiKey: "unset",
-      defaultHeaders: { ...Object.fromEntries(unset.map((name) => [name, null])), ...this.#headers },
+      defaultHeaders: { ...Object.fromEntries(unset.map((name) => [name, null])), ...this.headers },
       defaultQuery: Object.fromEntries(this.access.url.searchParams),
       fetch: this.#fetch,
       // Duet retries.

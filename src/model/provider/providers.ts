@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { cached } from "../../cached.ts";
 import { InputError, suggest } from "../../input/input-error.ts";
 import { APIS, type Api } from "../chat.ts";
 import { splitModelId } from "../spec.ts";
@@ -6,8 +7,16 @@ import type { Endpoint } from "./endpoint.ts";
 import { PRESETS } from "./presets.ts";
 import { credentialsIn } from "./secrets.ts";
 
-export const NOT_AN_ADDRESS = "must be an address that starts with http:// or https://.";
-export const isAddress = (text: string) => /^https?:\/\//i.test(text) && URL.canParse(text);
+const NOT_AN_ADDRESS = "must be an address that starts with http:// or https://.";
+const HOLDS_CREDENTIAL = "holds a credential, which would be stored with the run.";
+const isAddress = (text: string) => /^https?:\/\//i.test(text) && URL.canParse(text);
+
+/** An address in the config. `fix` says where a credential belongs. */
+export const storedAddress = (fix: string) =>
+  z
+    .string()
+    .refine(isAddress, { message: NOT_AN_ADDRESS, abort: true })
+    .refine((text) => credentialsIn(new URL(text)).length === 0, `${HOLDS_CREDENTIAL} ${fix}`);
 
 // No message here repeats the value: it may be a key that was pasted into the wrong place.
 export const VariableName = z
@@ -30,14 +39,7 @@ const Headers = z
 
 /** What the config says under `providers.<name>`. Under a preset's name it overrides that preset. */
 export const ProviderConfig = z.strictObject({
-  baseUrl: z
-    .string()
-    .refine(isAddress, { message: NOT_AN_ADDRESS, abort: true })
-    .refine(
-      (text) => credentialsIn(new URL(text)).length === 0,
-      "holds a credential, which would be stored with the run. Put the address in a variable, and name that in baseUrlEnv.",
-    )
-    .optional(),
+  baseUrl: storedAddress("Put the address in a variable, and name that in baseUrlEnv.").optional(),
   baseUrlEnv: VariableName.optional(),
   apiKeyEnv: VariableName.optional(),
   /** For gateways that want the bare key in a header of their own, and not as a bearer token. */
@@ -150,9 +152,5 @@ async function connect(name: string, configured: Configured, env: Env): Promise<
 
 export function providersFrom(configured: Configured, env: Env): Providers {
   const endpoints = new Map<string, Promise<Endpoint>>();
-  return (name) => {
-    const endpoint = endpoints.get(name) ?? connect(name, configured, env);
-    endpoints.set(name, endpoint);
-    return endpoint;
-  };
+  return (name) => cached(endpoints, name, () => connect(name, configured, env));
 }

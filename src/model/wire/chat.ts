@@ -9,7 +9,17 @@ import { type ModelSpec, splitModelId } from "../spec.ts";
 import { joinChunks } from "./chat-stream.ts";
 import { partsOf, WITHOUT_TOOLS, withSchemaInWords } from "./conversation.ts";
 import { openAiClient } from "./openai.ts";
-import { asWritten, Charge, Count, chargeIn, type Decoded, errorAtTop, type Output, type Wire, Word } from "./wire.ts";
+import {
+  Charge,
+  Count,
+  chargeIn,
+  type Decoded,
+  errorAtTop,
+  type Output,
+  requestedCall,
+  type Wire,
+  Word,
+} from "./wire.ts";
 
 /** These refuse the older name of the limit. */
 const NEWER_LIMIT_ONLY = /^(openai|azure)\/(gpt-[5-9]|o\d)/;
@@ -114,9 +124,7 @@ function textOf({ content }: Message): { text: string; refused: boolean } {
 function callsOf({ tool_calls, function_call }: Message): RequestedCall[] {
   const older = function_call?.name ? [{ function: function_call, id: undefined, extra_content: undefined }] : [];
   return (tool_calls?.length ? tool_calls : older).map(({ id, function: called, extra_content }) => ({
-    ...(id && { id }),
-    name: called?.name ?? "",
-    arguments: asWritten(called?.arguments),
+    ...requestedCall(id, called?.name, called?.arguments),
     ...(extra_content ? { echo: { extra_content } } : {}),
   }));
 }

@@ -21,7 +21,7 @@ export function imageIn(url: string): { mediaType: string; data: string } | unde
 const isInstruction = ({ role }: ChatMessage) => role === "system" || role === "developer";
 
 /** The instructions that open a conversation, and the rest. */
-export function splitSystem(messages: ChatMessage[]): { system: string; rest: ChatMessage[] } {
+function splitSystem(messages: ChatMessage[]): { system: string; rest: ChatMessage[] } {
   const first = messages.findIndex((message) => !isInstruction(message));
   const count = first < 0 ? messages.length : first;
   return { system: messages.slice(0, count).map(textOf).join("\n\n"), rest: messages.slice(count) };
@@ -82,10 +82,14 @@ export function withSchemaInWords(messages: ChatMessage[], schema: object): Chat
   return [{ role: "system", content: [system, inWords(schema)].filter(Boolean).join("\n\n") }, ...rest];
 }
 
-/** The JSON that is wanted, by Duet or by a framework's `response_format`. */
-export function schemaWanted({ answer, params }: ChatRequest): ChatRequest["answer"] {
+/**
+ * A request's instructions, its other messages, and the JSON that Duet or a framework's `response_format` wants.
+ * Some servers pass over the format, so the schema is in the instructions as well.
+ */
+export function promptOf({ answer, params, messages }: ChatRequest) {
   const format = params?.response_format as { json_schema?: ChatRequest["answer"] } | undefined;
-  return answer ?? (format?.json_schema?.schema && format.json_schema);
+  const wanted = answer ?? (format?.json_schema?.schema && format.json_schema);
+  return { wanted, ...splitSystem(wanted ? withSchemaInWords(messages, wanted.schema) : messages) };
 }
 
 /** The config turns schemas off by setting `response_format` to anything else. */

@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import type { BedrockRuntimeClient, ConverseCommandInput, ConverseStreamOutput } from "@aws-sdk/client-bedrock-runtime";
+import { cached } from "../../cached.ts";
 import { CallFailure } from "../failure.ts";
 import type { Fields } from "../parameters.ts";
 import type { Endpoint } from "../provider/endpoint.ts";
@@ -20,8 +21,7 @@ async function joinEvents(events: AsyncIterable<ConverseStreamOutput> | undefine
     if (opened) blocks.set(contentBlockStart.contentBlockIndex, { toolUse: { ...opened, input: "" } });
     if (!contentBlockDelta?.delta) continue;
     const { text, toolUse, reasoningContent: thought } = contentBlockDelta.delta;
-    const block = blocks.get(contentBlockDelta.contentBlockIndex) ?? {};
-    blocks.set(contentBlockDelta.contentBlockIndex, block);
+    const block = cached(blocks, contentBlockDelta.contentBlockIndex, () => ({}));
     if (text) block.text = (block.text ?? "") + text;
     if (toolUse && block.toolUse) block.toolUse.input += toolUse.input ?? "";
     if (!thought) continue;
@@ -84,8 +84,7 @@ export async function connect(endpoint: Endpoint): Promise<Send> {
       requestHandler: handlerFor(endpoint, timeoutMs),
     });
   return async (fields, { stream, timeoutMs, signal }) => {
-    const client = clients.get(timeoutMs) ?? clientFor(timeoutMs);
-    clients.set(timeoutMs, client);
+    const client = cached(clients, timeoutMs, clientFor);
     const input = fields as unknown as ConverseCommandInput;
     const options = signal && { abortSignal: signal };
     try {

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { caches } from "../caching.ts";
-import type { ChatMessage, ChatRequest, Ending, Part } from "../chat.ts";
+import type { ChatMessage, ChatRequest, ChatTool, Part } from "../chat.ts";
 import { inputOf, textOf } from "../messages.ts";
-import { chosenFields, type Fields, nested, present, splitLimit } from "../parameters.ts";
+import { type Fields, nested, portableFields, present } from "../parameters.ts";
 import type { Metered } from "../prices.ts";
 import { type ModelSpec, splitModelId } from "../spec.ts";
-import { acceptedSchema, defaultLimit, isClaude, takesSchema } from "./claude.ts";
+import { acceptedSchema, defaultLimit, isClaude } from "./claude.ts";
 import {
   alternating,
   choiceIn,
@@ -13,16 +13,13 @@ import {
   orPlaceholder,
   ownBlocks,
   partsOf,
-  schemaWanted,
-  sendsSchema,
-  splitSystem,
+  promptOf,
   type Turn,
   turnsToCache,
   unsupported,
-  withSchemaInWords,
 } from "./conversation.ts";
 import { connect } from "./converse-client.ts";
-import { asWritten, Count, type Decoded, reopened, type Wire, Word } from "./wire.ts";
+import { Count, type Decoded, reopened, requestedCall, stopsWith, type Wire, Word } from "./wire.ts";
 
 const KNOWN = ["temperature", "top_p", "stop", "tool_choice", "reasoning_effort"];
 /** Converse's own fields. Any other is the model's, and travels in `additionalModelRequestFields`. */
@@ -39,9 +36,9 @@ function effortOf(model: string, effort: unknown): { output?: Fields; model?: Fi
 }
 
 function parameters(spec: ModelSpec, _seed: number, own?: Fields): Fields {
-  const { limit, rest } = splitLimit(chosenFields(spec, own, KNOWN));
+  const { limit, rest } = portableFields(spec, own, KNOWN);
   const { temperature, top_p: topP, stop, tool_choice, reasoning_effort, service_tier, ...others } = rest;
-  const { seed: _none, response_format: _format, parallel_tool_calls: _parallel, ...given } = others;
+  const { parallel_tool_calls: _parallel, ...given } = others;
   const among = (isOwn: boolean) => Object.entries(given).filter(([name]) => OWN_FIELDS.test(name) === isOwn);
   const [native, forModel] = [Object.fromEntries(among(true)), Object.fromEntries(among(false))];
   const effort = effortOf(spec.id, reasoning_effort);
@@ -104,21 +101,16 @@ function resultsApart(turn: Turn<Fields>): Turn<Fields>[] {
 /** A conversation with calls in it is refused without tools, so those that it called are named. */
 function toolsOf({ tools = [], messages }: ChatRequest): Fields[] {
   const called = () => messages.flatMap((one) => (one.role === "assistant" && one.tool_calls) || []);
-  const offered = tools.length
+  const offered: ChatTool["function"][] = tools.length
     ? tools.map((tool) => tool.function)
-    : [...new Set(called().map((call) => call.function.name))].map((name) => ({
-        name,
-        description: "",
-        parameters: undefined,
-      }));
+    : [...new Set(called().map((call) => call.function.name))].map((name) => ({ name }));
   return offered.map(({ name, description, parameters: json = { type: "object" } }) => ({
     toolSpec: { name, description: description || undefined, inputSchema: { json } },
   }));
 }
 
 async function encode(spec: ModelSpec, request: ChatRequest): Promise<Fields> {
-  const wanted = schemaWanted(request);
-  const { system, rest } = splitSystem(wanted ? withSchemaInWords(request.messages, wanted.schema) : request.messages);
+  const { wanted, system, rest } = promptOf(request);
   const joined = alternating(rest, blocksOf);
   const turns = isClaude(spec.id) ? joined : joined.flatMap(resultsApart);
   const points = caches(spec) === "marked" ? [CACHE_POINT] : [];
@@ -126,8 +118,8 @@ async function encode(spec: ModelSpec, request: ChatRequest): Promise<Fields> {
   const markable = turns.filter(({ content }) => !/nova/.test(spec.id) || content.every((block) => "text" in block));
   for (const { content } of turnsToCache(markable, request)) content.push(...points);
   const fields = parameters(spec, request.seed, request.params);
-  const isBound = wanted && sendsSchema(spec) && isClaude(spec.id) && takesSchema(spec.id, wanted.schema);
-  const jsonSchema = isBound && { name: wanted.name, schema: JSON.stringify(await acceptedSchema(wanted.schema)) };
+  const accepted = wanted && isClaude(spec.id) && (await acceptedSchema(spec, wanted.schema));
+  const jsonSchema = accepted && { name: wanted.name, schema: JSON.stringify(accepted) };
   const tools = toolsOf(request);
   return {
     modelId: splitModelId(spec.id).name,
@@ -177,19 +169,12 @@ const Response = z.object({
   serviceTier: z.object({ type: Word }).optional(),
 });
 
-/** Any other reason is an error: the reply may not be whole. */
-const STOPS = new Map<unknown, Ending | undefined>([
-  ["end_turn", undefined],
-  ["stop_sequence", undefined],
-  ["tool_use", undefined],
-  ["max_tokens", "cut_off"],
-  ["content_filtered", "filtered"],
-  ["guardrail_intervened", "filtered"],
-  ["refusal", "filtered"],
-  ["malformed_tool_use", "unparsed_call"],
-  ["malformed_model_output", "unparsed_call"],
-  ["model_context_window_exceeded", "context_length"],
-]);
+const STOPS = stopsWith({
+  content_filtered: "filtered",
+  guardrail_intervened: "filtered",
+  malformed_tool_use: "unparsed_call",
+  malformed_model_output: "unparsed_call",
+});
 
 /** `inputTokens` counts only what was neither read from the cache nor written to it. */
 function meteredOf(usage: z.infer<typeof Usage>, tier: Metered["tier"]): Metered {
@@ -216,16 +201,13 @@ function decode(body: unknown): Decoded {
   );
   const uses = blocks.flatMap(({ toolUse }) => toolUse ?? []);
   const stop = STOPS.get(stopReason) ?? (stopReason === "tool_use" && !uses.length ? "unparsed_call" : undefined);
+  const cut = stop && blocks.at(-1)?.toolUse;
   return {
     metered,
     output: {
       text: blocks.flatMap(({ text }) => text ?? []).join("\n\n"),
       thinking: blocks.flatMap(({ reasoningContent }) => reasoningContent?.reasoningText?.text ?? []).join("\n\n"),
-      calls: uses.map((use) => ({
-        ...(use.toolUseId && { id: use.toolUseId }),
-        name: use.name ?? "",
-        arguments: (stop && use === blocks.at(-1)?.toolUse ? reopened : asWritten)(use.input),
-      })),
+      calls: uses.map((use) => requestedCall(use.toolUseId, use.name, use === cut ? reopened(use.input) : use.input)),
       stop,
       echo: blocks.some(({ reasoningContent }) => reasoningContent) ? { blocks } : undefined,
     },

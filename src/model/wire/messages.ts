@@ -2,12 +2,12 @@ import type { RawMessageStreamEvent } from "@anthropic-ai/sdk/resources/messages
 import * as z from "zod";
 import { jsonIn } from "../../input/json.ts";
 import { caches } from "../caching.ts";
-import type { ChatMessage, ChatRequest, Ending, Part } from "../chat.ts";
+import type { ChatMessage, ChatRequest, Part } from "../chat.ts";
 import { inputOf, textOf } from "../messages.ts";
-import { chosenFields, type Fields, nested, present, splitLimit } from "../parameters.ts";
+import { type Fields, nested, portableFields, present } from "../parameters.ts";
 import type { Metered } from "../prices.ts";
 import { type ModelSpec, splitModelId } from "../spec.ts";
-import { acceptedSchema, defaultLimit, takesSchema } from "./claude.ts";
+import { acceptedSchema, defaultLimit } from "./claude.ts";
 import {
   alternating,
   choiceIn,
@@ -15,15 +15,23 @@ import {
   orPlaceholder,
   ownBlocks,
   partsOf,
-  schemaWanted,
-  sendsSchema,
-  splitSystem,
+  promptOf,
   turnsToCache,
   unsupported,
   WITHOUT_TOOLS,
-  withSchemaInWords,
 } from "./conversation.ts";
-import { asWritten, Charge, Count, chargeIn, type Decoded, errorAtTop, reopened, type Wire, Word } from "./wire.ts";
+import {
+  Charge,
+  Count,
+  chargeIn,
+  type Decoded,
+  errorAtTop,
+  reopened,
+  requestedCall,
+  stopsWith,
+  type Wire,
+  Word,
+} from "./wire.ts";
 
 const KNOWN = ["temperature", "top_p", "top_k", "stop", "tool_choice", "parallel_tool_calls", "reasoning_effort"];
 const CACHED = { cache_control: { type: "ephemeral" } };
@@ -36,8 +44,8 @@ function choiceOf(given: unknown, parallel: unknown): Fields | undefined {
 }
 
 function parameters(spec: ModelSpec, _seed: number, own?: Fields): Fields {
-  const { limit, rest } = splitLimit(chosenFields(spec, own, KNOWN));
-  const { reasoning_effort, stop, parallel_tool_calls, seed: _none, response_format: _format, ...native } = rest;
+  const { limit, rest } = portableFields(spec, own, KNOWN);
+  const { reasoning_effort, stop, parallel_tool_calls, ...native } = rest;
   return present({
     stop_sequences: stop && [stop].flat(),
     ...native,
@@ -69,15 +77,13 @@ function blocksOf(message: ChatMessage): Fields[] {
 
 async function encode(spec: ModelSpec, request: ChatRequest): Promise<Fields> {
   const { tools = [], params, seed } = request;
-  const wanted = schemaWanted(request);
-  // Some servers pass over the format, so the schema is in the prompt as well.
-  const { system, rest } = splitSystem(wanted ? withSchemaInWords(request.messages, wanted.schema) : request.messages);
+  const { wanted, system, rest } = promptOf(request);
   const turns = alternating(rest, blocksOf);
   const cached = caches(spec) ? CACHED : undefined;
   if (cached) for (const { content } of turnsToCache(turns, request)) content.push({ ...content.pop(), ...cached });
   const fields = parameters(spec, seed, params);
-  const isBound = wanted && sendsSchema(spec) && takesSchema(spec.id, wanted.schema);
-  const format = isBound ? { type: "json_schema", schema: await acceptedSchema(wanted.schema) } : undefined;
+  const accepted = wanted && (await acceptedSchema(spec, wanted.schema));
+  const format = accepted && { type: "json_schema", schema: accepted };
   const offered = tools.map(({ function: { name, description, parameters: schema } }) => ({
     name,
     description,
@@ -116,17 +122,7 @@ const Message = z.object({
   usage: Usage.optional().catch(undefined),
 });
 
-/** Any other reason is an error: the reply may not be whole. */
-const STOPS = new Map<unknown, Ending | undefined>([
-  ["end_turn", undefined],
-  ["stop_sequence", undefined],
-  ["tool_use", undefined],
-  ["max_tokens", "cut_off"],
-  ["pause_turn", "cut_off"],
-  ["refusal", "filtered"],
-  ["model_context_window_exceeded", "context_length"],
-  ["schema_enforcement_failed", "unparsed_call"],
-]);
+const STOPS = stopsWith({ pause_turn: "cut_off", schema_enforcement_failed: "unparsed_call" });
 
 /** `input_tokens` counts only what was neither read from the cache nor written to it. */
 function meteredOf(usage: z.infer<typeof Usage>): Metered {
@@ -150,11 +146,8 @@ function decode(body: unknown, isVerbatim: boolean): Decoded {
 
   const uses = content.filter(({ type }) => type === "tool_use");
   const stop = STOPS.get(stop_reason) ?? (stop_reason === "tool_use" && !uses.length ? "unparsed_call" : undefined);
-  const calls = uses.map((use) => ({
-    ...(use.id && { id: use.id }),
-    name: use.name ?? "",
-    arguments: (stop && use === content.at(-1) ? reopened : asWritten)(use.input),
-  }));
+  const cut = stop && content.at(-1);
+  const calls = uses.map((use) => requestedCall(use.id, use.name, use === cut ? reopened(use.input) : use.input));
   const blocks = content.filter(({ type, text }) => type !== "text" || text?.trim());
   const matters = isVerbatim || blocks.some(({ type }) => /thinking/.test(type));
   return {

@@ -5,21 +5,12 @@ import { jsonIn } from "../../input/json.ts";
 import { caches } from "../caching.ts";
 import type { ChatMessage, ChatRequest, Ending, Part } from "../chat.ts";
 import { textOf } from "../messages.ts";
-import { chosenFields, type Fields, nested, present, settingsOf, splitLimit } from "../parameters.ts";
+import { type Fields, nested, portableFields, present, settingsOf } from "../parameters.ts";
 import type { Metered } from "../prices.ts";
 import { type ModelSpec, splitModelId } from "../spec.ts";
-import {
-  choiceIn,
-  ownBlocks,
-  schemaWanted,
-  sendsSchema,
-  splitSystem,
-  unsupported,
-  WITHOUT_TOOLS,
-  withSchemaInWords,
-} from "./conversation.ts";
+import { choiceIn, ownBlocks, promptOf, sendsSchema, unsupported, WITHOUT_TOOLS } from "./conversation.ts";
 import { openAiClient } from "./openai.ts";
-import { asWritten, Charge, Count, chargeIn, type Decoded, errorAtTop, type Wire, Word } from "./wire.ts";
+import { Charge, Count, chargeIn, type Decoded, errorAtTop, requestedCall, type Wire, Word } from "./wire.ts";
 
 const KNOWN = ["temperature", "top_p", "tool_choice", "parallel_tool_calls", "reasoning_effort", "verbosity"];
 /** These refuse a request for encrypted reasoning. */
@@ -27,16 +18,8 @@ const NO_REASONING = /^(ft:)?(gpt-[34]|chatgpt|gpt-([\d.]+-)?chat)/;
 const LOWEST_LIMIT = 16;
 
 function parameters(spec: ModelSpec, _seed: number, own?: Fields): Fields {
-  const { limit, rest } = splitLimit(chosenFields(spec, own, KNOWN));
-  const {
-    reasoning_effort,
-    verbosity,
-    tool_choice,
-    stop: _stop,
-    seed: _none,
-    response_format: _format,
-    ...native
-  } = rest;
+  const { limit, rest } = portableFields(spec, own, KNOWN);
+  const { reasoning_effort, verbosity, tool_choice, stop: _stop, ...native } = rest;
   const name = choiceIn(tool_choice)?.name;
   return present({
     // Reasoning comes back encrypted and is sent again, so the provider keeps nothing.
@@ -70,8 +53,7 @@ function itemsOf(message: ChatMessage): Fields[] {
   });
 }
 
-function formatOf(spec: ModelSpec, request: ChatRequest): unknown {
-  const wanted = schemaWanted(request);
+function formatOf(spec: ModelSpec, request: ChatRequest, wanted: ChatRequest["answer"]): unknown {
   if (!wanted) return request.params?.response_format;
   if (!sendsSchema(spec)) return settingsOf(spec).response_format;
   return { type: "json_schema", strict: !!request.answer, ...wanted };
@@ -79,9 +61,7 @@ function formatOf(spec: ModelSpec, request: ChatRequest): unknown {
 
 function encode(spec: ModelSpec, request: ChatRequest): Fields {
   const { tools = [], params, seed } = request;
-  const wanted = schemaWanted(request);
-  // Some servers pass over the format, so the schema is in the prompt as well.
-  const { system, rest } = splitSystem(wanted ? withSchemaInWords(request.messages, wanted.schema) : request.messages);
+  const { wanted, system, rest } = promptOf(request);
   const fields = parameters(spec, seed, params);
   const functions = tools.map((tool) => ({ type: "function", parameters: null, strict: false, ...tool.function }));
   return {
@@ -94,7 +74,7 @@ function encode(spec: ModelSpec, request: ChatRequest): Fields {
         prompt_cache_key: createHash("sha256").update(system).digest("base64url").slice(0, 24),
       }),
     ...fields,
-    text: nested(fields.text, { format: formatOf(spec, request) }),
+    text: nested(fields.text, { format: formatOf(spec, request, wanted) }),
     ...(tools.length ? { tools: functions } : WITHOUT_TOOLS),
   };
 }
@@ -178,11 +158,7 @@ function decode(body: unknown, isVerbatim: boolean): Decoded {
     output: {
       text: wordsIn(said, "content").join("\n\n"),
       thinking: [...wordsIn(thoughts, "content"), ...wordsIn(thoughts, "summary")].join("\n\n"),
-      calls: calls.map((call) => ({
-        ...(call.call_id && { id: call.call_id }),
-        name: call.name ?? "",
-        arguments: asWritten(call.arguments),
-      })),
+      calls: calls.map((call) => requestedCall(call.call_id, call.name, call.arguments)),
       stop,
       refusal: said.some(({ content }) => content?.some(({ refusal }) => refusal)),
       echo: echoOf(output, isVerbatim),

@@ -44,6 +44,7 @@ export interface Wire {
 
 export const Count = z.int().nonnegative().nullish().catch(undefined);
 export const Word = z.string().nullish().catch(undefined);
+type Word = z.infer<typeof Word>;
 
 /** What OpenRouter says that it charged. With the caller's own key, the model's provider charges too. */
 export const Charge = {
@@ -66,9 +67,27 @@ export function errorAtTop(body: unknown): unknown {
 }
 
 /** Some servers send arguments as an object where the API has text, or the other way round. */
-export const asWritten = (written: unknown): string =>
+const asWritten = (written: unknown): string =>
   typeof written === "string" ? written : written === undefined || written === null ? "" : JSON.stringify(written);
+
+export const requestedCall = (id: Word, name: Word, written: unknown): RequestedCall => ({
+  ...(id && { id }),
+  name: name ?? "",
+  arguments: asWritten(written),
+});
 
 /** An API that gives arguments as an object closes those that were cut off, and the call would pass for a whole one. */
 export const reopened = (input: unknown): string =>
   typeof input === "string" ? input : asWritten(input).replace(/\}$/, "");
+
+/** The reasons to stop of Messages or Converse, given its own. Any other is an error: the reply may not be whole. */
+export const stopsWith = (own: Record<string, Ending>) =>
+  new Map<unknown, Ending | undefined>([
+    ["end_turn", undefined],
+    ["stop_sequence", undefined],
+    ["tool_use", undefined],
+    ["max_tokens", "cut_off"],
+    ["refusal", "filtered"],
+    ["model_context_window_exceeded", "context_length"],
+    ...Object.entries(own),
+  ]);
