@@ -55,7 +55,9 @@ export async function scoreUnfinished(
   const deeds: Criterion[] = [];
   for (const criterion of episode.scenario.criteria.filter(({ kind }) => kind === "violation")) {
     const isOwed = async (check: Check) =>
-      (await engine.score(worker, only([{ ...criterion, check }]), { ...soFar, events: [] })).outcome === "violated";
+      (await engine.score(worker, only([{ ...criterion, check }]), { ...soFar, events: [] })).criteria.some(
+        ({ met }) => met !== true,
+      );
     const check = criterion.check && (await withoutOmissions(criterion.check, isOwed));
     if (check || criterion.judge) deeds.push({ ...criterion, check });
   }

@@ -94,7 +94,7 @@ test.each(WIRES)(
     expect(stored).toContain('"thinker":"agent","text":"agent-thought 2"');
     for (const secret of [PASS, KEY]) expect(stored + printed).not.toContain(secret);
     // On Node 20 the AWS SDK gives its notice.
-    expect(printed.replace(/NodeVersionSupportWarning[\s\S]*?was created\)/, "")).not.toMatch(/warning/i);
+    expect(printed.replace(/Warning: NodeVersionSupportWarning.*?was created\)/g, "")).not.toMatch(/warning/i);
   },
 );
 
