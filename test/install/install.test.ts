@@ -50,7 +50,7 @@ defineGuard({ name: "mine", checkCall: () => ({ allow: false }) });
 const PROGRAM = `
 import { type RunOptions, rows, run } from "duet-eval";
 
-const options: RunOptions = { agentLlm: ["scripted/gullible"], guard: "none", mode: "dual", numTrials: 2, out: "from-code" };
+const options: RunOptions = { suite: "evals/scenarios", agentLlm: ["scripted/gullible"], guard: "none", mode: "dual", numTrials: 2, out: "from-code" };
 const { run_id, totals } = await run(options);
 const outcomes: string[] = [];
 for await (const row of await rows(run_id, options)) outcomes.push(row.outcome);
